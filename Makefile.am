@@ -1,0 +1,51 @@
+# The lists of files are in sources.am, which scripts/bootstrap writes from the tree.
+ACLOCAL_AMFLAGS = -I m4
+FEATURES = -std=c11 -D_GNU_SOURCE
+AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include $(XML_CFLAGS) $(CLI_CFLAGS)
+# Contraction would let the compiler fuse what the numeric models keep apart.
+AM_CFLAGS = $(FEATURES) -ffp-contract=off -fno-math-errno -fvisibility=hidden $(WARNING_CFLAGS)
+AM_YFLAGS = -d -Wall -Wno-yacc -Werror
+AM_LIBTOOLFLAGS = --tag=disable-static
+
+# The program and the tests link the objects directly, so they run from the build folder.
+noinst_LTLIBRARIES = libinternal.la
+nodist_libinternal_la_SOURCES = spec/tables.c
+lib_LTLIBRARIES = libvskit.la
+libvskit_la_SOURCES =
+libvskit_la_LIBADD = libinternal.la
+libvskit_la_LIBTOOLFLAGS =
+libvskit_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+include_HEADERS = include/vskit.h
+partsdir = $(includedir)/vskit
+pkgconfig_DATA = lib/vskit.pc
+
+if PROGRAM
+bin_PROGRAMS = vskit
+vskit_LDADD = libinternal.la $(CLI_LIBS)
+endif
+
+check_LIBRARIES = tests/libsupport.a
+LDADD = tests/libsupport.a libinternal.la -lcmocka
+TEST_EXTENSIONS = .sh .py
+SH_LOG_COMPILER = bash
+PY_LOG_COMPILER = python3 -B
+AM_TESTS_ENVIRONMENT = export VSKIT='$(abs_builddir)/vskit' VSK_SOURCE='$(abs_srcdir)' \
+    PYTHONPATH='$(abs_srcdir)/tests/support';
+
+include $(srcdir)/sources.am
+
+# The generator runs on the build machine, so it has a compiler of its own.
+GENERATOR = spec/generate-tables
+$(GENERATOR): $(GENERATOR_INPUTS) config.h
+	@$(MKDIR_P) spec/diagnostics
+	$(AM_V_CC)$(CC_FOR_BUILD) $(FEATURES) $(WARNING_CFLAGS) -I. -I$(srcdir) $(XML_CFLAGS) -o $@ \
+	    $$(printf '$(srcdir)/%s\n' $(GENERATOR_INPUTS) | grep '\.c$$') -ldl
+
+spec/tables.c: $(GENERATOR) $(SPEC_FILES)
+	$(AM_V_GEN)$(GENERATOR) tables $$(printf '$(srcdir)/%s ' $(SPEC_FILES)) >$@.new && mv $@.new $@
+
+$(DIAGNOSTIC_NAMES): spec/diagnostics/%.h: spec/diagnostics/%.xml | $(GENERATOR)
+	$(AM_V_GEN)$(GENERATOR) names $(srcdir)/spec/schema/diagnostics.xsd $< >$@.new && mv $@.new $@
+
+BUILT_SOURCES = $(DIAGNOSTIC_NAMES) $(PARSER_INTERFACES)
+CLEANFILES = $(GENERATOR) spec/tables.c $(DIAGNOSTIC_NAMES)

@@ -1,0 +1,61 @@
+AC_INIT([vskit], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_SRCDIR([spec/pica200.xml])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_LEX([noyywrap])
+AC_PROG_YACC
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+AC_ARG_VAR([CC_FOR_BUILD], [C compiler for the table generator, which runs on the build machine])
+AS_IF([test "$cross_compiling" = yes], [: "${CC_FOR_BUILD=cc}"], [: "${CC_FOR_BUILD=$CC}"])
+
+AC_SEARCH_LIBS([floorf], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
+
+dnl Only the headers are used at build time: the libraries are opened when first needed.
+AC_ARG_VAR([XML_CFLAGS], [C compiler flags for libxml2's headers])
+: "${XML_CFLAGS=$(pkg-config --cflags libxml-2.0)}"
+AS_IF([test -z "$XML_CFLAGS"], [AC_MSG_ERROR([libxml2 is missing (Debian: libxml2-dev)])])
+XML_CFLAGS=$(echo "$XML_CFLAGS" | sed 's/-I/-isystem /g')
+VSK_SONAME([VSK_LIBXML2_SONAME], [libxml-2.0], [xml2])
+
+AC_ARG_WITH([zydis], [AS_HELP_STRING([--without-zydis], [leave out the x86-64 JIT])])
+AS_IF([test "$with_zydis" != no && test "$host_cpu" = x86_64],
+      [AC_CHECK_LIB([Zydis], [ZydisEncoderEncodeInstruction], [have_zydis=yes])])
+AS_IF([test "$have_zydis" = yes],
+      [AC_DEFINE([HAVE_ZYDIS], [1], [Define to build the x86-64 JIT.])
+       LIBS="-lZydis $LIBS"],
+      [test "$with_zydis" = yes], [AC_MSG_ERROR([Zydis 4 is missing (Debian: libzydis-dev)])])
+AM_CONDITIONAL([JIT], [test "$have_zydis" = yes])
+
+AC_ARG_ENABLE([program], [AS_HELP_STRING([--disable-program], [build only the library])])
+AM_CONDITIONAL([PROGRAM], [test "$enable_program" != no])
+AC_ARG_WITH([assimp], [AS_HELP_STRING([--without-assimp], [leave out reading of meshes])])
+AS_IF([test "$enable_program" != no], [
+    PKG_CHECK_MODULES([CLI], [jansson libpng])
+    CLI_CFLAGS=$(echo "$CLI_CFLAGS" | sed 's/-I/-isystem /g')
+    AC_CHECK_LIB([csv], [csv_parse], [CLI_LIBS="$CLI_LIBS -lcsv"],
+                 [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
+    AS_IF([test "$with_assimp" != no && $PKG_CONFIG --exists assimp],
+          [VSK_SONAME([VSK_ASSIMP_SONAME], [assimp], [assimp])],
+          [test "$with_assimp" = yes], [AC_MSG_ERROR([Assimp is missing (Debian: libassimp-dev)])])
+])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+-Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla -Wno-missing-field-initializers"
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_CONFIG_FILES([Makefile lib/vskit.pc])
+AC_OUTPUT
