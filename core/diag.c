@@ -1,0 +1,157 @@
+#include "core/diag.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "spec/diagnostics/core.h"
+
+void vsk_diags_release(struct vsk_diags *diags)
+{
+    vsk_arena_release(&diags->sources.arena);
+}
+
+void vsk_diags_begin(struct vsk_diags *diags)
+{
+    diags->errors = 0;
+    diags->out_of_memory = false;
+}
+
+vsk_status vsk_diags_status(const struct vsk_diags *diags)
+{
+    if (diags->out_of_memory)
+        return VSK_NO_MEMORY;
+    return diags->errors ? VSK_BAD_INPUT : VSK_OK;
+}
+
+static bool is_silenced(const struct vsk_diags *diags, const struct vsk_diag_kind *kind)
+{
+    VSK_EACH (name, diags->silenced)
+        if (strcmp(*name, kind->name) == 0)
+            return true;
+    return false;
+}
+
+static enum vsk_severity severity_of(const struct vsk_diags *diags, enum vsk_gravity gravity)
+{
+    switch (gravity) {
+    case VSK_GRAVITY_HAZARD:
+        return diags->strictness == VSK_HAZARDS_WARN ? VSK_WARNING : VSK_ERROR;
+    case VSK_GRAVITY_WARNING:
+        return diags->strictness == VSK_WARNINGS_FAIL ? VSK_ERROR : VSK_WARNING;
+    case VSK_GRAVITY_NOTE:
+        return VSK_NOTE;
+    default:
+        return VSK_ERROR;
+    }
+}
+
+static bool is_repeat(const struct vsk_diags *diags, const struct vsk_diagnostic *report)
+{
+    VSK_EACH (old, diags->list)
+        if (old->place.file == report->place.file && old->place.offset == report->place.offset &&
+            old->name == report->name && strcmp(old->message, report->message) == 0)
+            return true;
+    return false;
+}
+
+static void keep(struct vsk_diags *diags, const struct vsk_diagnostic *report)
+{
+    if (!report->message || (!is_repeat(diags, report) &&
+                             VSK_APPEND(&diags->sources.arena, diags->list, *report) != VSK_OK))
+        diags->out_of_memory = true;
+}
+
+/* Past the cap there is still room for the first error, so that a failure always has its cause. */
+static bool has_room(struct vsk_diags *diags, enum vsk_severity severity)
+{
+    if (diags->list.count == VSK_MAX_DIAGNOSTICS) {
+        const struct vsk_diag_kind *kind =
+            vsk_find_diag_kind(diags->spec, VSK_DIAG_TOO_MANY_DIAGNOSTICS);
+
+        keep(diags, &(struct vsk_diagnostic){.name = kind->name,
+                                             .severity = VSK_NOTE,
+                                             .message = "further diagnostics are left out",
+                                             .help = kind->help});
+    }
+    return diags->list.count < VSK_MAX_DIAGNOSTICS || (severity == VSK_ERROR && diags->errors == 1);
+}
+
+vsk_status vsk_report(struct vsk_diags *diags, const char *kind, struct vsk_loc loc,
+                      const char *format, ...)
+{
+    const struct vsk_diag_kind *row = vsk_find_diag_kind(diags->spec, kind);
+
+    assert(row);
+
+    struct vsk_diagnostic report = {
+        .name = row->name, .severity = severity_of(diags, row->gravity), .help = row->help};
+
+    diags->latest = NULL;
+    if (is_silenced(diags, row))
+        return vsk_diags_status(diags);
+    diags->errors += report.severity == VSK_ERROR;
+    if (has_room(diags, report.severity)) {
+        const size_t count = diags->list.count;
+        va_list arguments;
+
+        va_start(arguments, format);
+        report.message = vsk_arena_vprintf(&diags->sources.arena, format, arguments);
+        va_end(arguments);
+        report.place = vsk_sources_place(&diags->sources, loc);
+        keep(diags, &report);
+        if (diags->list.count > count)
+            diags->latest = &diags->list.items[count];
+    }
+    return vsk_diags_status(diags);
+}
+
+__attribute__((format(printf, 2, 0))) static const char *
+phrase(struct vsk_diags *diags, const char *format, va_list arguments)
+{
+    const char *text = vsk_arena_vprintf(&diags->sources.arena, format, arguments);
+
+    diags->out_of_memory |= !text;
+    return text ? text : "";
+}
+
+void vsk_label(struct vsk_diags *diags, struct vsk_loc loc, const char *format, ...)
+{
+    struct vsk_diagnostic *report = diags->latest;
+    va_list arguments;
+
+    if (!report || !loc.file || report->label_count == VSK_COUNT(report->labels))
+        return;
+    va_start(arguments, format);
+    report->labels[report->label_count++] = (struct vsk_label){
+        vsk_sources_place(&diags->sources, loc), phrase(diags, format, arguments)};
+    va_end(arguments);
+}
+
+void vsk_help(struct vsk_diags *diags, const char *format, ...)
+{
+    va_list arguments;
+
+    if (!diags->latest)
+        return;
+    va_start(arguments, format);
+    diags->latest->help = phrase(diags, format, arguments);
+    va_end(arguments);
+}
+
+void vsk_diags_sort(struct vsk_diags *diags, size_t first)
+{
+    struct vsk_diagnostic *list = diags->list.items;
+
+    /* Each report moves ahead of the earliest one that lies after it in the same file. */
+    for (size_t i = first; i < diags->list.count; i++) {
+        const struct vsk_diagnostic moved = list[i];
+        size_t to = first;
+
+        while (to < i && (list[to].place.file != moved.place.file ||
+                          list[to].place.offset <= moved.place.offset))
+            to++;
+        memmove(&list[to + 1], &list[to], (i - to) * sizeof *list);
+        list[to] = moved;
+    }
+    diags->latest = NULL;
+}

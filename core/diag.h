@@ -1,0 +1,47 @@
+/* Diagnostics. Each kind is a row in spec/diagnostics/FILE.xml, and the generated header
+ * "spec/diagnostics/FILE.h" names it VSK_DIAG_THE_NAME.
+ *
+ * A pass reports all that it finds and goes on; its caller asks `vsk_diags_status` at the end.
+ */
+#ifndef VSK_CORE_DIAG_H
+#define VSK_CORE_DIAG_H
+
+#include "core/source.h"
+#include "spec/spec.h"
+
+enum {
+    VSK_MAX_DIAGNOSTICS = 100
+};
+
+/* Starts zeroed but for `spec`. */
+struct vsk_diags {
+    const struct vsk_spec *spec;
+    struct vsk_sources sources;
+    enum vsk_strictness strictness;
+    VSK_LIST(const char *) silenced;
+    VSK_LIST(struct vsk_diagnostic) list;
+    struct vsk_diagnostic *latest; /* NULL if the last report was dropped */
+    size_t errors;                 /* since `vsk_diags_begin`, dropped ones included */
+    bool out_of_memory;
+};
+
+void vsk_diags_release(struct vsk_diags *diags);
+
+/* Starts a job, whose status will not depend on the errors of earlier ones. */
+void vsk_diags_begin(struct vsk_diags *diags);
+vsk_status vsk_diags_status(const struct vsk_diags *diags);
+
+/* Messages are lower case, with no full stop. A repeat at one place is dropped. Gives the status
+ * so far, so that `return vsk_report(...)` ends a pass at an error. */
+VSK_PRINTF(4)
+vsk_status vsk_report(struct vsk_diags *diags, const char *kind, struct vsk_loc loc,
+                      const char *format, ...);
+
+/* These add to the last report: a second place, or a more exact fix than its kind has. */
+VSK_PRINTF(3) void vsk_label(struct vsk_diags *diags, struct vsk_loc loc, const char *format, ...);
+VSK_PRINTF(2) void vsk_help(struct vsk_diags *diags, const char *format, ...);
+
+/* Puts the reports from number `first` on in source order. */
+void vsk_diags_sort(struct vsk_diags *diags, size_t first);
+
+#endif

@@ -1,0 +1,105 @@
+#include "core/source.h"
+
+#include <string.h>
+
+static vsk_status find_lines(struct vsk_arena *arena, struct vsk_source_file *file)
+{
+    const char *data = file->data;
+
+    VSK_TRY(VSK_APPEND(arena, file->line_starts, strncmp(data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0));
+    for (uint32_t at = 0; at < file->size; at++)
+        if (data[at] == '\n' || (data[at] == '\r' && data[at + 1] != '\n'))
+            VSK_TRY(VSK_APPEND(arena, file->line_starts, at + 1));
+    return VSK_OK;
+}
+
+vsk_status vsk_sources_add(struct vsk_sources *sources, const char *name, const void *data,
+                           size_t size, bool is_binary, uint32_t *file)
+{
+    if (size >= UINT32_MAX)
+        return VSK_BAD_ARGUMENT;
+
+    struct vsk_source_file added = {
+        .name = vsk_arena_string(&sources->arena, name, strlen(name)),
+        .data = vsk_arena_string(&sources->arena, data, size),
+        .size = size,
+        .is_binary = is_binary,
+    };
+
+    if (!added.name || !added.data)
+        return VSK_NO_MEMORY;
+    if (!is_binary)
+        VSK_TRY(find_lines(&sources->arena, &added));
+    VSK_TRY(VSK_APPEND(&sources->arena, sources->files, added));
+    *file = (uint32_t)sources->files.count;
+    return VSK_OK;
+}
+
+vsk_status vsk_sources_mark(struct vsk_sources *sources, struct vsk_loc at, uint32_t line,
+                            const char *name)
+{
+    struct vsk_source_file *file = &sources->files.items[at.file - 1];
+    const size_t count = file->markers.count;
+    const char *current = count ? file->markers.items[count - 1].name : file->name;
+    const char *kept = name ? vsk_arena_string(&sources->arena, name, strlen(name)) : current;
+
+    if (!kept)
+        return VSK_NO_MEMORY;
+    return VSK_APPEND(&sources->arena, file->markers,
+                      (struct vsk_line_marker){at.offset, line, kept});
+}
+
+/* Counted from 0. */
+static size_t line_index(const struct vsk_source_file *file, uint32_t offset)
+{
+    size_t low = 0;
+    size_t high = file->line_starts.count;
+
+    while (high - low > 1) {
+        const size_t middle = low + (high - low) / 2;
+
+        if (file->line_starts.items[middle] <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct vsk_place vsk_sources_place(const struct vsk_sources *sources, struct vsk_loc loc)
+{
+    if (!loc.file)
+        return (struct vsk_place){0};
+
+    const struct vsk_source_file *file = vsk_sources_file(sources, loc.file);
+    struct vsk_place place = {.file = file->name, .offset = loc.offset, .length = loc.length};
+
+    if (file->is_binary)
+        return place;
+
+    const size_t index = line_index(file, loc.offset);
+    const uint32_t start = file->line_starts.items[index];
+
+    place.line = (unsigned)index + 1;
+    place.column = loc.offset > start ? loc.offset - start + 1 : 1;
+    place.text = file->data + start;
+    place.text_length = strcspn(place.text, "\r\n");
+    for (size_t i = file->markers.count; i-- > 0;) {
+        const struct vsk_line_marker *marker = &file->markers.items[i];
+
+        if (marker->offset < start) {
+            place.file = marker->name;
+            place.line = marker->line + (unsigned)(index - line_index(file, marker->offset) - 1);
+            place.line += !place.line; /* 0 would mean a binary */
+            break;
+        }
+    }
+    return place;
+}
+
+struct vsk_loc vsk_loc_join(struct vsk_loc first, struct vsk_loc last)
+{
+    if (first.file == last.file && first.offset <= last.offset)
+        first.length = last.offset + last.length - first.offset;
+    return first;
+}

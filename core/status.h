@@ -1,0 +1,17 @@
+#ifndef VSK_CORE_STATUS_H
+#define VSK_CORE_STATUS_H
+
+#include "vskit/base.h"
+
+/* Passes a failure on to the caller. */
+#define VSK_TRY(call)                                                                              \
+    do {                                                                                           \
+        const vsk_status vsk_tried = (call);                                                       \
+        if (vsk_tried != VSK_OK)                                                                   \
+            return vsk_tried;                                                                      \
+    } while (0)
+
+#define VSK_COUNT(array) (sizeof(array) / sizeof *(array))
+#define VSK_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+#endif

@@ -1,0 +1,22 @@
+/* vskit: assembles, checks, runs, times and compiles vertex shaders.
+ *
+ * The library never prints or exits, and keeps no global state. docs/library.md has an example.
+ */
+#ifndef VSKIT_H
+#define VSKIT_H
+
+#include "vskit/3do.h"
+#include "vskit/assemble.h"
+#include "vskit/base.h"
+#include "vskit/binary.h"
+#include "vskit/context.h"
+#include "vskit/debug.h"
+#include "vskit/optimise.h"
+#include "vskit/port.h"
+#include "vskit/rules.h"
+#include "vskit/run.h"
+#include "vskit/sh4.h"
+#include "vskit/shader.h"
+#include "vskit/time.h"
+
+#endif

@@ -1,0 +1,41 @@
+/* From source or a binary to a shader, and back. Include <vskit.h>, not this file. */
+#ifndef VSKIT_ASSEMBLE_H
+#define VSKIT_ASSEMBLE_H
+
+#include "vskit/shader.h"
+
+enum vsk_dialect {
+    VSK_DIALECT_AUTO, /* told from the content */
+    VSK_DIALECT_VENDOR,
+    VSK_DIALECT_PICASSO,
+    VSK_DIALECT_D3D,
+};
+
+/* The bytes of a file. The library copies what it keeps. */
+struct vsk_input {
+    const char *name;
+    const void *data;
+    size_t size;
+};
+
+/* Looks for `name`, included by the file `from`. What it stores in `found` need last only until
+ * its next call. It gives VSK_BAD_INPUT if there is no such file. */
+typedef vsk_status vsk_include_fn(void *user, const char *name, const char *from,
+                                  struct vsk_input *found);
+
+/* All zero is a valid choice. */
+struct vsk_load_options {
+    enum vsk_dialect dialect;
+    const char *const *defines; /* `NAME` or `NAME=VALUE` */
+    size_t define_count;
+    vsk_include_fn *include;
+    void *include_user;
+    bool no_padding; /* picasso dialect: warn where a `nop` would be added */
+};
+
+/* Assembles, links and checks source files, or reads and checks one binary. */
+VSK_API vsk_status vsk_shader_create(struct vsk_context *context, const struct vsk_input *inputs,
+                                     size_t input_count, const struct vsk_load_options *options,
+                                     struct vsk_shader **shader);
+
+#endif

@@ -1,0 +1,16 @@
+/* From Direct3D to the PICA200. Include <vskit.h>, not this file. */
+#ifndef VSKIT_PORT_H
+#define VSKIT_PORT_H
+
+#include "vskit/shader.h"
+
+struct vsk_port_options {
+    bool convert_depth; /* from the depth range of Direct3D to that of the PICA200 */
+};
+
+/* Makes a new PICA200 shader. One that is for the PICA200 already is copied. */
+VSK_API vsk_status vsk_shader_port(const struct vsk_shader *shader,
+                                   const struct vsk_port_options *options,
+                                   struct vsk_shader **ported);
+
+#endif

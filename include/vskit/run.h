@@ -1,0 +1,69 @@
+/* Running a shader over arrays of vertices. Include <vskit.h>, not this file. */
+#ifndef VSKIT_RUN_H
+#define VSKIT_RUN_H
+
+#include "vskit/shader.h"
+
+enum vsk_engine {
+    VSK_ENGINE_FASTEST,
+    VSK_ENGINE_REFERENCE,
+    VSK_ENGINE_SIMD,
+    VSK_ENGINE_JIT,
+};
+
+/* All zero is a valid choice. */
+struct vsk_runner_options {
+    enum vsk_engine engine;
+    enum vsk_numeric numeric;
+    unsigned max_steps; /* 0 for VSK_DEFAULT_MAX_STEPS */
+    unsigned max_lanes; /* 4, 8 or 16 caps the vector width; 0 takes the widest */
+};
+
+/* Integers become floats with no scaling. */
+enum vsk_component {
+    VSK_COMPONENT_FLOAT,
+    VSK_COMPONENT_SHORT,
+    VSK_COMPONENT_BYTE,
+    VSK_COMPONENT_UNSIGNED_BYTE,
+};
+
+/* Missing components, and all four if `data` is NULL, come from (0, 0, 0, 1). */
+struct vsk_input_array {
+    const void *data;
+    size_t stride; /* in bytes */
+    enum vsk_component format;
+    unsigned components;
+};
+
+/* Floats. An output whose `data` is NULL is not stored. */
+struct vsk_output_array {
+    void *data;
+    size_t stride;
+    unsigned components;
+};
+
+/* The arrays are indexed by register number. */
+struct vsk_draw {
+    const struct vsk_uniforms *uniforms;
+    struct vsk_input_array inputs[VSK_ATTRIBUTES];
+    struct vsk_output_array outputs[VSK_ATTRIBUTES];
+    size_t count;
+    unsigned threads; /* 0 or 1: only the calling one */
+};
+
+/* The selected entry point, compiled. It borrows the shader; many threads may run it at once. */
+struct vsk_runner;
+
+VSK_API vsk_status vsk_runner_create(const struct vsk_shader *shader,
+                                     const struct vsk_runner_options *options,
+                                     struct vsk_runner **runner);
+VSK_API void vsk_runner_destroy(struct vsk_runner *runner);
+
+/* The engine in use, which is the reference for a program that no other can take. */
+VSK_API enum vsk_engine vsk_runner_engine(const struct vsk_runner *runner);
+
+/* On VSK_FAULT, `fault` tells of the first vertex that did not finish. Those before it are done. */
+VSK_API vsk_status vsk_runner_run(const struct vsk_runner *runner, const struct vsk_draw *draw,
+                                  struct vsk_fault *fault);
+
+#endif
