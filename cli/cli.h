@@ -1,0 +1,120 @@
+/* What every subcommand shares: its options, files, diagnostics and shader.
+ *
+ * A command gives a status, and main turns it into the exit code: VSK_BAD_ARGUMENT is wrong usage
+ * (2), any other failure is 1. What the `cli_` functions hand out is freed for the command.
+ */
+#ifndef VSK_CLI_CLI_H
+#define VSK_CLI_CLI_H
+
+#include <stdio.h>
+#include <vskit.h>
+
+#define CLI_TRY(call)                                                                              \
+    do {                                                                                           \
+        const vsk_status cli_tried = (call);                                                       \
+        if (cli_tried != VSK_OK)                                                                   \
+            return cli_tried;                                                                      \
+    } while (0)
+
+#define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* A table of these ends with {0}. */
+struct cli_option {
+    const char *name;
+    char letter;          /* 0 for none */
+    const char *argument; /* NULL for a flag; `a|b` lists the only values allowed */
+    const char *help;
+};
+
+struct cli;
+
+struct cli_command {
+    const char *name;
+    const char *operands; /* as the usage line shows them */
+    const char *summary;
+    const struct cli_option *options[8];
+    bool hazards_fail;
+    vsk_status (*run)(struct cli *cli);
+    vsk_status (*parse)(struct cli *cli, int argc, char **argv); /* NULL for the usual syntax */
+};
+
+struct cli_given {
+    const struct cli_option *option;
+    const char *value;
+};
+
+struct cli {
+    const struct cli_command *command;
+    struct vsk_context *context;
+    char **operands;
+    size_t operand_count;
+    struct cli_given *given; /* in command-line order */
+    size_t given_count;
+    struct cli_file *files;
+    struct cli_cleanup *cleanups;
+};
+
+/* options.c. Where an option is repeated, the last one counts. */
+vsk_status cli_parse_options(struct cli *cli, int argc, char **argv);
+bool cli_has(const struct cli *cli, const char *name);
+const char *cli_value(const struct cli *cli, const char *name); /* NULL if not given */
+vsk_status cli_require(const struct cli *cli, const char *name, const char **value);
+unsigned cli_choice(const struct cli *cli, const char *name,
+                    unsigned otherwise); /* place in `a|b` */
+
+/* Leaves `*value` alone if the option is not given. */
+vsk_status cli_number(const struct cli *cli, const char *name, unsigned low, unsigned high,
+                      unsigned *value);
+
+/* Each value of a repeated option in turn, then NULL. `*cursor` starts at 0. */
+const char *cli_next_value(const struct cli *cli, const char *name, size_t *cursor);
+
+/* help.c */
+void cli_print_help(const struct cli_command *command, FILE *stream);
+
+/* report.c. Each prints the library's pending diagnostics first. */
+void cli_flush_diagnostics(const struct cli *cli);
+void cli_print_diagnostic(const struct cli *cli, const struct vsk_diagnostic *diagnostic);
+CLI_PRINTF(2) vsk_status cli_usage_error(const struct cli *cli, const char *format, ...);
+
+/* Gives VSK_BAD_INPUT. `name` is a diagnostic of spec/diagnostics; `help` may be NULL. */
+CLI_PRINTF(5)
+vsk_status cli_error(const struct cli *cli, struct vsk_place place, const char *name,
+                     const char *help, const char *format, ...);
+bool cli_wants_colour(FILE *stream);
+
+/* cleanup.c. Calls `release(object)` when the command ends, or at once if this fails. */
+vsk_status cli_defer(struct cli *cli, void (*release)(void *), void *object);
+vsk_status cli_alloc(struct cli *cli, size_t count, size_t size, void *pointer); /* zeroed */
+void cli_clean_up(struct cli *cli);
+
+/* files.c. `-` is standard input or output. A NUL follows the data of a file read whole. */
+vsk_status cli_open_input(struct cli *cli, const char *path, FILE **stream);
+vsk_status cli_read_file(struct cli *cli, const char *path, struct vsk_input *input);
+
+/* Outputs take their names only once the whole command has succeeded, and never an input's. */
+vsk_status cli_open_output(struct cli *cli, const char *path, FILE **stream);
+vsk_status cli_write_output(struct cli *cli, const char *path, struct vsk_buffer *released);
+vsk_status cli_close_files(struct cli *cli, vsk_status status);
+
+/* load.c */
+extern const struct cli_option cli_source_options[];  /* -D, -I, -W, --dialect, --spec, --entry */
+extern const struct cli_option cli_rewrite_options[]; /* -O, --to, --convert-depth */
+extern const struct cli_option cli_numeric_options[]; /* --numeric, --max-steps */
+
+/* Applies --spec and -W. The two that follow do it themselves. */
+vsk_status cli_configure(struct cli *cli);
+
+/* The operands as one shader, with its entry point selected. */
+vsk_status cli_load_shader(struct cli *cli, struct vsk_shader **shader);
+vsk_status cli_load_shader_with(struct cli *cli, struct vsk_load_options options,
+                                struct vsk_shader **shader);
+
+/* Each replaces `*shader` by a new one; the old one stays valid. */
+vsk_status cli_port_shader(struct cli *cli, struct vsk_shader **shader);
+vsk_status cli_optimise_shader(struct cli *cli, struct vsk_shader **shader);
+vsk_status cli_rewrite_shader(struct cli *cli, struct vsk_shader **shader); /* as the options ask */
+
+vsk_status cli_numeric_settings(const struct cli *cli, struct vsk_runner_options *options);
+
+#endif

@@ -1,0 +1,16 @@
+/* The subcommands. Each is defined in cli/commands/NAME.c. */
+#ifndef VSK_CLI_COMMANDS_H
+#define VSK_CLI_COMMANDS_H
+
+#include "cli/cli.h"
+
+#define CLI_COMMANDS(X)                                                                            \
+    X(check)                                                                                       \
+    X(asm) X(expand) X(dis) X(time) X(run) X(bench) X(compile) X(cel) X(render) X(explain)         \
+        X(picasso)
+
+#define CLI_DECLARE_COMMAND(name)                                                                  \
+    __attribute__((weak)) extern const struct cli_command cli_##name##_command;
+CLI_COMMANDS(CLI_DECLARE_COMMAND)
+
+#endif

@@ -1,0 +1,43 @@
+#include <string.h>
+
+#include "cli/cli.h"
+
+enum {
+    HELP_COLUMN = 30,
+    LINE_WIDTH = 80,
+};
+
+static void print_option(const struct cli_option *option, FILE *stream)
+{
+    int column =
+        option->letter ? fprintf(stream, "  -%c, ", option->letter) : fprintf(stream, "      ");
+
+    column += fprintf(stream, "--%s%s%s", option->name, option->argument ? " " : "",
+                      option->argument ? option->argument : "");
+    if (column >= HELP_COLUMN - 1)
+        column = LINE_WIDTH;
+    for (const char *word = option->help; *word; word += strspn(word, " ")) {
+        const int length = (int)strcspn(word, " ");
+
+        if (column + 1 + length > LINE_WIDTH) {
+            fputc('\n', stream);
+            column = 0;
+        }
+        column += fprintf(stream, "%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "",
+                          length, word);
+        word += length;
+    }
+    fputc('\n', stream);
+}
+
+void cli_print_help(const struct cli_command *command, FILE *stream)
+{
+    fprintf(stream, "usage: vskit %s %s\n%s\n", command->name, command->operands, command->summary);
+    for (size_t group = 0; group < sizeof command->options / sizeof *command->options; group++) {
+        if (command->options[group])
+            fputc('\n', stream);
+        for (const struct cli_option *option = command->options[group]; option && option->name;
+             option++)
+            print_option(option, stream);
+    }
+}

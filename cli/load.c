@@ -1,0 +1,189 @@
+/* From the command line to a shader. */
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+#pragma weak vsk_shader_create
+#pragma weak vsk_shader_port
+#pragma weak vsk_shader_optimise
+
+const struct cli_option cli_source_options[] = {
+    {"define", 'D', "NAME[=VALUE]", "define a macro"},
+    {"include-dir", 'I', "DIR", "search this folder for sources and includes"},
+    {"warn", 'W', "WHAT",
+     "-Werror makes warnings errors, -Wno-error makes hazards warnings, -Wno-NAME silences one"},
+    {"dialect", 0, "auto|vendor|picasso|d3d", "read the source as this, whatever it looks like"},
+    {"spec", 0, "FILE", "lay this XML table over the built-in ones"},
+    {"entry", 0, "N", "use this entry point, counted from 0"},
+    {0},
+};
+
+const struct cli_option cli_rewrite_options[] = {
+    {"optimise", 'O', NULL, "remove stalls and dead code"},
+    {"to", 0, "pica200", "port a Direct3D shader"},
+    {"convert-depth", 0, NULL, "in a port, turn Direct3D's depth range into the PICA200's"},
+    {0},
+};
+
+const struct cli_option cli_numeric_options[] = {
+    {"numeric", 0, "float32|float24|fast", "the numeric model (default: float32)"},
+    {"max-steps", 0, "N", "the most instructions that a vertex may run (default: 1000000)"},
+    {0},
+};
+
+static vsk_status apply_warning_option(const struct cli *cli, const char *word)
+{
+    if (strcmp(word, "error") == 0) {
+        vsk_context_set_strictness(cli->context, VSK_WARNINGS_FAIL);
+    } else if (strcmp(word, "no-error") == 0) {
+        vsk_context_set_strictness(cli->context, VSK_HAZARDS_WARN);
+    } else {
+        const vsk_status status = strncmp(word, "no-", 3) == 0
+                                      ? vsk_context_silence(cli->context, word + 3)
+                                      : VSK_BAD_ARGUMENT;
+
+        if (status == VSK_BAD_ARGUMENT)
+            return cli_usage_error(cli,
+                                   "`-W%s` is not -Werror, -Wno-error, or -Wno- and the name "
+                                   "of a warning or a hazard",
+                                   word);
+        return status;
+    }
+    return VSK_OK;
+}
+
+vsk_status cli_configure(struct cli *cli)
+{
+    const char *value;
+    struct vsk_input table;
+
+    vsk_context_set_strictness(cli->context,
+                               cli->command->hazards_fail ? VSK_HAZARDS_FAIL : VSK_HAZARDS_WARN);
+    for (size_t cursor = 0; (value = cli_next_value(cli, "spec", &cursor));) {
+        CLI_TRY(cli_read_file(cli, value, &table));
+        CLI_TRY(vsk_context_load_spec(cli->context, table.name, table.data, table.size));
+    }
+    for (size_t cursor = 0; (value = cli_next_value(cli, "warn", &cursor));)
+        CLI_TRY(apply_warning_option(cli, value));
+    return VSK_OK;
+}
+
+static bool exists_in(char *path, const char *folder, size_t length, const char *name)
+{
+    const bool needs_slash = length && folder[length - 1] != '/';
+
+    return snprintf(path, PATH_MAX, "%.*s%s%s", (int)length, folder, needs_slash ? "/" : "", name) <
+               PATH_MAX &&
+           access(path, F_OK) == 0;
+}
+
+/* Looks beside the file `from`, then in the -I folders. `path` has room for PATH_MAX. */
+static bool search(const struct cli *cli, const char *name, const char *from, char *path)
+{
+    const char *slash = name[0] == '/' ? NULL : strrchr(from, '/');
+    const char *folder;
+
+    if (exists_in(path, from, slash ? (size_t)(slash - from) + 1 : 0, name))
+        return true;
+    for (size_t cursor = 0;
+         name[0] != '/' && (folder = cli_next_value(cli, "include-dir", &cursor));)
+        if (exists_in(path, folder, strlen(folder), name))
+            return true;
+    return false;
+}
+
+static vsk_status read_include(void *user, const char *name, const char *from,
+                               struct vsk_input *found)
+{
+    char path[PATH_MAX];
+    char portable[PATH_MAX];
+
+    /* Sources written on Windows separate folders with backslashes. */
+    snprintf(portable, sizeof portable, "%s", name);
+    for (char *c = portable; (c = strchr(c, '\\'));)
+        *c = '/';
+    return search(user, portable, from, path) ? cli_read_file(user, path, found) : VSK_BAD_INPUT;
+}
+
+static void destroy_shader(void *shader)
+{
+    vsk_shader_destroy(shader);
+}
+
+static vsk_status keep_shader(struct cli *cli, struct vsk_shader *shader)
+{
+    unsigned entry = 0;
+
+    CLI_TRY(cli_defer(cli, destroy_shader, shader));
+    CLI_TRY(cli_number(cli, "entry", 0, UINT16_MAX, &entry));
+    cli_flush_diagnostics(cli);
+    return entry ? vsk_shader_select_entry(shader, entry) : VSK_OK;
+}
+
+vsk_status cli_load_shader_with(struct cli *cli, struct vsk_load_options options,
+                                struct vsk_shader **shader)
+{
+    struct vsk_input *inputs;
+    const char **defines;
+    const char *define;
+    char path[PATH_MAX];
+
+    if (!cli->operand_count)
+        return cli_usage_error(cli, "no input file");
+    CLI_TRY(cli_configure(cli));
+    CLI_TRY(cli_alloc(cli, cli->operand_count, sizeof *inputs, &inputs));
+    CLI_TRY(cli_alloc(cli, cli->given_count, sizeof *defines, &defines));
+    for (size_t i = 0; i < cli->operand_count; i++) {
+        const char *name = cli->operands[i];
+
+        CLI_TRY(cli_read_file(cli, search(cli, name, "", path) ? path : name, &inputs[i]));
+    }
+    for (size_t cursor = 0; (define = cli_next_value(cli, "define", &cursor));)
+        defines[options.define_count++] = define;
+    options.defines = defines;
+    options.dialect = cli_choice(cli, "dialect", options.dialect);
+    options.include = read_include;
+    options.include_user = cli;
+    CLI_TRY(vsk_shader_create(cli->context, inputs, cli->operand_count, &options, shader));
+    return keep_shader(cli, *shader);
+}
+
+vsk_status cli_load_shader(struct cli *cli, struct vsk_shader **shader)
+{
+    return cli_load_shader_with(cli, (struct vsk_load_options){0}, shader);
+}
+
+vsk_status cli_port_shader(struct cli *cli, struct vsk_shader **shader)
+{
+    const struct vsk_port_options options = {.convert_depth = cli_has(cli, "convert-depth")};
+
+    CLI_TRY(vsk_shader_port(*shader, &options, shader));
+    return keep_shader(cli, *shader);
+}
+
+vsk_status cli_optimise_shader(struct cli *cli, struct vsk_shader **shader)
+{
+    CLI_TRY(vsk_shader_optimise(*shader, shader));
+    return keep_shader(cli, *shader);
+}
+
+vsk_status cli_rewrite_shader(struct cli *cli, struct vsk_shader **shader)
+{
+    const char *to = cli_value(cli, "to");
+
+    if (to && strcasecmp(to, "pica200") != 0)
+        return cli_usage_error(cli, "--to takes pica200, not `%s`", to);
+    if (!to && cli_has(cli, "convert-depth"))
+        return cli_usage_error(cli, "--convert-depth needs --to pica200");
+    if (to)
+        CLI_TRY(cli_port_shader(cli, shader));
+    return cli_has(cli, "optimise") ? cli_optimise_shader(cli, shader) : VSK_OK;
+}
+
+vsk_status cli_numeric_settings(const struct cli *cli, struct vsk_runner_options *options)
+{
+    options->numeric = cli_choice(cli, "numeric", VSK_FLOAT32);
+    return cli_number(cli, "max-steps", 1, VSK_LARGEST_MAX_STEPS, &options->max_steps);
+}

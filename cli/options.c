@@ -1,0 +1,173 @@
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+
+enum {
+    MAX_OPTIONS = 96,
+    FIRST_LONG_CODE = 256,
+};
+
+static const struct cli_option help_option = {"help", 'h', NULL, "show this help"};
+
+/* A command's options in getopt_long's terms. */
+struct syntax {
+    const struct cli_option *options[MAX_OPTIONS];
+    struct option longs[MAX_OPTIONS + 1];
+    char letters[2 * MAX_OPTIONS + 2];
+    int count;
+};
+
+static void add_option(struct syntax *syntax, const struct cli_option *option)
+{
+    for (int i = 0; i < syntax->count; i++)
+        if (strcmp(syntax->options[i]->name, option->name) == 0)
+            return;
+    syntax->longs[syntax->count] =
+        (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
+                        option->letter ? option->letter : FIRST_LONG_CODE + syntax->count};
+    syntax->options[syntax->count++] = option;
+    if (option->letter) {
+        char *end = strchr(syntax->letters, '\0');
+
+        end[0] = option->letter;
+        end[1] = option->argument ? ':' : '\0';
+    }
+}
+
+static const struct cli_option *option_coded(const struct syntax *syntax, int code)
+{
+    for (int i = 0; i < syntax->count; i++)
+        if (syntax->longs[i].val == code)
+            return syntax->options[i];
+    return NULL;
+}
+
+/* The place of `value` among `a|b|c`, or -1. */
+static int find_choice(const char *choices, const char *value)
+{
+    for (int place = 0;; place++) {
+        const size_t length = strcspn(choices, "|");
+
+        if (strlen(value) == length && strncasecmp(choices, value, length) == 0)
+            return place;
+        if (!choices[length])
+            return -1;
+        choices += length + 1;
+    }
+}
+
+static vsk_status refuse_unknown(const struct cli *cli, const struct syntax *syntax,
+                                 const char *word)
+{
+    struct vsk_suggestion suggestion = {word + strspn(word, "-")};
+
+    if (optopt && strncmp(word, "--", 2) != 0)
+        return cli_usage_error(cli, "unknown option `-%c`", optopt);
+    for (int i = 0; i < syntax->count; i++)
+        vsk_suggest(&suggestion, syntax->options[i]->name);
+    if (suggestion.is_close)
+        return cli_usage_error(cli, "unknown option `%s`; did you mean `--%s`?", word,
+                               suggestion.best);
+    return cli_usage_error(cli, "unknown option `%s`", word);
+}
+
+vsk_status cli_parse_options(struct cli *cli, int argc, char **argv)
+{
+    const struct cli_command *command = cli->command;
+    struct syntax syntax = {.letters = ":"};
+    size_t most = 0;
+    int code;
+
+    for (size_t group = 0; group < sizeof command->options / sizeof *command->options; group++)
+        for (const struct cli_option *option = command->options[group]; option && option->name;
+             option++)
+            add_option(&syntax, option);
+    add_option(&syntax, &help_option);
+    for (int i = 0; i < argc; i++)
+        most += strlen(argv[i]);
+    CLI_TRY(cli_alloc(cli, most, sizeof *cli->given, &cli->given));
+    optind = 0;
+    while ((code = getopt_long(argc, argv, syntax.letters, syntax.longs, NULL)) != -1) {
+        const struct cli_option *option = option_coded(&syntax, code);
+
+        if (code == ':')
+            return cli_usage_error(cli, "`%s` needs a value", argv[optind - 1]);
+        if (!option)
+            return refuse_unknown(cli, &syntax, argv[optind - 1]);
+        if (option->argument && strchr(option->argument, '|') &&
+            find_choice(option->argument, optarg) < 0)
+            return cli_usage_error(cli, "--%s takes %s, not `%s`", option->name, option->argument,
+                                   optarg);
+        cli->given[cli->given_count++] = (struct cli_given){option, option->argument ? optarg : ""};
+    }
+    cli->operands = argv + optind;
+    cli->operand_count = (size_t)(argc - optind);
+    return VSK_OK;
+}
+
+static const struct cli_given *last_given(const struct cli *cli, const char *name)
+{
+    for (size_t i = cli->given_count; i-- > 0;)
+        if (strcmp(cli->given[i].option->name, name) == 0)
+            return &cli->given[i];
+    return NULL;
+}
+
+bool cli_has(const struct cli *cli, const char *name)
+{
+    return last_given(cli, name) != NULL;
+}
+
+const char *cli_value(const struct cli *cli, const char *name)
+{
+    const struct cli_given *given = last_given(cli, name);
+
+    return given ? given->value : NULL;
+}
+
+vsk_status cli_require(const struct cli *cli, const char *name, const char **value)
+{
+    *value = cli_value(cli, name);
+    if (*value)
+        return VSK_OK;
+    cli_usage_error(cli, "--%s is required", name);
+    return VSK_BAD_ARGUMENT;
+}
+
+unsigned cli_choice(const struct cli *cli, const char *name, unsigned otherwise)
+{
+    const struct cli_given *given = last_given(cli, name);
+
+    return given ? (unsigned)find_choice(given->option->argument, given->value) : otherwise;
+}
+
+vsk_status cli_number(const struct cli *cli, const char *name, unsigned low, unsigned high,
+                      unsigned *value)
+{
+    const char *text = cli_value(cli, name);
+    char *end;
+
+    if (!text)
+        return VSK_OK;
+
+    const long long number = strtoll(text, &end, 10);
+
+    if (end == text || *end || number < low || number > high)
+        return cli_usage_error(cli, "--%s takes a whole number from %u to %u, not `%s`", name, low,
+                               high, text);
+    *value = (unsigned)number;
+    return VSK_OK;
+}
+
+const char *cli_next_value(const struct cli *cli, const char *name, size_t *cursor)
+{
+    while (*cursor < cli->given_count) {
+        const struct cli_given *given = &cli->given[(*cursor)++];
+
+        if (strcmp(given->option->name, name) == 0)
+            return given->value;
+    }
+    return NULL;
+}

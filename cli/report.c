@@ -1,0 +1,68 @@
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+bool cli_wants_colour(FILE *stream)
+{
+    const char *terminal = getenv("TERM");
+
+    return isatty(fileno(stream)) && !getenv("NO_COLOR") && terminal &&
+           strcmp(terminal, "dumb") != 0;
+}
+
+static void print(const struct vsk_diagnostic *diagnostic)
+{
+    struct vsk_buffer text;
+
+    fflush(stdout);
+    if (vsk_diagnostic_format(diagnostic, cli_wants_colour(stderr), &text) == VSK_OK)
+        fputs(text.data, stderr);
+    else
+        fprintf(stderr, "vskit: %s [%s]\n", diagnostic->message, diagnostic->name);
+    vsk_buffer_release(&text);
+}
+
+void cli_flush_diagnostics(const struct cli *cli)
+{
+    if (!cli->context)
+        return;
+    for (size_t i = 0; i < vsk_diagnostic_count(cli->context); i++)
+        print(vsk_diagnostic_at(cli->context, i));
+    vsk_diagnostics_clear(cli->context);
+}
+
+void cli_print_diagnostic(const struct cli *cli, const struct vsk_diagnostic *diagnostic)
+{
+    cli_flush_diagnostics(cli);
+    print(diagnostic);
+}
+
+vsk_status cli_usage_error(const struct cli *cli, const char *format, ...)
+{
+    va_list arguments;
+
+    cli_flush_diagnostics(cli);
+    fputs("vskit: error: ", stderr);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\nhelp: see `vskit %s%s--help`\n", cli->command ? cli->command->name : "",
+            cli->command ? " " : "");
+    return VSK_BAD_ARGUMENT;
+}
+
+vsk_status cli_error(const struct cli *cli, struct vsk_place place, const char *name,
+                     const char *help, const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    cli_print_diagnostic(cli, &(struct vsk_diagnostic){name, VSK_ERROR, message, help, place});
+    return VSK_BAD_INPUT;
+}

@@ -1,0 +1,174 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/usage.h"
+#include "lib/objects.h"
+#include "spec/diagnostics/core.h"
+
+static const enum vsk_file files[] = {
+    [VSK_INPUT_REGISTER] = VSK_FILE_INPUT,     [VSK_OUTPUT_REGISTER] = VSK_FILE_OUTPUT,
+    [VSK_TEMPORARY_REGISTER] = VSK_FILE_TEMP,  [VSK_FLOAT_REGISTER] = VSK_FILE_FLOAT,
+    [VSK_INTEGER_REGISTER] = VSK_FILE_INTEGER, [VSK_BOOLEAN_REGISTER] = VSK_FILE_BOOLEAN,
+};
+
+static bool kind_of(enum vsk_file file, enum vsk_register_kind *kind)
+{
+    for (*kind = 0; *kind < VSK_COUNT(files); ++*kind)
+        if (files[*kind] == file)
+            return true;
+    return false;
+}
+
+vsk_status vsk_shader_adopt(struct vsk_context *context, struct vsk_program *program,
+                            struct vsk_program *written, enum vsk_syntax syntax,
+                            struct vsk_shader **shader)
+{
+    *shader = calloc(1, sizeof **shader);
+    if (!*shader) {
+        vsk_program_destroy(program);
+        vsk_program_destroy(written);
+        return VSK_NO_MEMORY;
+    }
+    **shader = (struct vsk_shader){context, context->diags.spec, program, written, syntax};
+
+    const vsk_status status = vsk_shader_select_entry(*shader, 0);
+
+    if (status != VSK_OK) {
+        vsk_shader_destroy(*shader);
+        *shader = NULL;
+    }
+    return status;
+}
+
+void vsk_shader_destroy(struct vsk_shader *shader)
+{
+    if (!shader)
+        return;
+    vsk_program_destroy(shader->program);
+    vsk_program_destroy(shader->written);
+    vsk_arena_release(&shader->arena);
+    free(shader);
+}
+
+size_t vsk_shader_entry_count(const struct vsk_shader *shader)
+{
+    return shader->program->entries.count;
+}
+
+static void list_bindings(const struct vsk_shader *shader, const struct vsk_entry *entry,
+                          struct vsk_binding *binding)
+{
+    VSK_EACH (symbol, entry->symbols) {
+        *binding =
+            (struct vsk_binding){symbol->name, .first = symbol->first, .count = symbol->count,
+                                 .components = symbol->mask, .semantic = symbol->semantic};
+        kind_of(symbol->file, &binding++->kind);
+    }
+    VSK_EACH (output, entry->outputs) {
+        const struct vsk_semantic *semantic =
+            vsk_semantic_coded(shader->program->profile, output->semantic);
+
+        *binding++ = (struct vsk_binding){output->name,   VSK_OUTPUT_REGISTER,
+                                          output->number, 1,
+                                          output->mask,   semantic ? semantic->name : NULL};
+    }
+}
+
+vsk_status vsk_shader_select_entry(struct vsk_shader *shader, size_t index)
+{
+    const struct vsk_program *program = shader->program;
+    struct vsk_usage usage;
+
+    if (index >= program->entries.count) {
+        vsk_diags_begin(&shader->context->diags);
+        return vsk_report(&shader->context->diags, VSK_DIAG_NO_SUCH_ENTRY, (struct vsk_loc){0},
+                          "there is no entry point %zu: the program has %zu", index,
+                          program->entries.count);
+    }
+
+    const struct vsk_entry *entry = &program->entries.items[index];
+    const size_t binding_count = entry->symbols.count + entry->outputs.count;
+    struct vsk_binding *bindings = VSK_NEW(&shader->arena, struct vsk_binding, binding_count);
+
+    if (!bindings)
+        return VSK_NO_MEMORY;
+    VSK_TRY(vsk_find_usage(program, entry, &usage));
+    list_bindings(shader, entry, bindings);
+    vsk_find_own_constants(entry, &shader->own);
+    shader->entry = entry;
+    shader->interface = (struct vsk_interface){
+        .profile = program->profile->name,
+        .is_geometry = entry->is_geometry,
+        .is_fragment = program->is_fragment,
+        .inputs = usage.inputs,
+        .outputs = usage.outputs,
+        .temporaries = usage.temporaries,
+        .bindings = bindings,
+        .binding_count = binding_count,
+    };
+    return VSK_OK;
+}
+
+const struct vsk_interface *vsk_shader_interface(const struct vsk_shader *shader)
+{
+    return &shader->interface;
+}
+
+bool vsk_shader_find(const struct vsk_shader *shader, const char *name, struct vsk_binding *binding)
+{
+    for (size_t i = 0; i < shader->interface.binding_count; i++) {
+        *binding = shader->interface.bindings[i];
+        if (binding->name && strcmp(binding->name, name) == 0)
+            return true;
+    }
+    *binding = (struct vsk_binding){.name = name, .count = 1, .components = VSK_MASK_XYZW};
+
+    const struct vsk_bank *bank = vsk_parse_reg(shader->program->profile, name, &binding->first);
+
+    return bank && binding->first - bank->first < bank->count &&
+           kind_of(bank->file, &binding->kind);
+}
+
+struct vsk_register_name vsk_shader_register_name(const struct vsk_shader *shader,
+                                                  enum vsk_register_kind kind, unsigned number)
+{
+    struct vsk_register_name name;
+
+    memcpy(name.text, vsk_reg_name(shader->program->profile, files[kind], number).text,
+           sizeof name.text);
+    return name;
+}
+
+bool vsk_shader_defines(const struct vsk_shader *shader, enum vsk_register_kind kind,
+                        unsigned number)
+{
+    if (kind == VSK_FLOAT_REGISTER)
+        return number < VSK_MAX_FLOATS && shader->own.has_float[number];
+    if (kind == VSK_INTEGER_REGISTER)
+        return number < VSK_MAX_INTEGERS && shader->own.has_integer >> number & 1;
+    return kind == VSK_BOOLEAN_REGISTER && number < VSK_MAX_BOOLEANS &&
+           shader->own.has_boolean >> number & 1;
+}
+
+void vsk_shader_default_uniforms(const struct vsk_shader *shader, struct vsk_uniforms *uniforms)
+{
+    *uniforms = shader->own.values;
+}
+
+vsk_status vsk_shader_report_fault(const struct vsk_shader *shader, const struct vsk_fault *fault)
+{
+    struct vsk_diags *diags = &shader->context->diags;
+
+    if (fault->address >= shader->program->code.count)
+        return VSK_BAD_ARGUMENT;
+
+    const struct vsk_loc loc = shader->program->code.items[fault->address].loc;
+
+    vsk_diags_begin(diags);
+    if (fault->kind == VSK_FAULT_HANG)
+        return vsk_report(diags, VSK_DIAG_HANG, loc, "vertex %zu breaks here with no loop to leave",
+                          fault->vertex);
+    return vsk_report(diags, VSK_DIAG_STEP_LIMIT, loc,
+                      "vertex %zu is still running after the limit of %u instructions",
+                      fault->vertex, fault->steps);
+}
