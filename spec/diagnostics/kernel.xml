@@ -1,0 +1,9 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<diagnostics>
+  <diagnostic name="kernel-name" severity="error">
+    <summary>A kernel's name cannot be that of a C function.</summary>
+    <help>give `--name` letters, digits and underscores, starting with a letter</help>
+    <explanation>The name is used in the assembly and in a header that C and C++ include, so it
+      must be an identifier that neither language reserves.</explanation>
+  </diagnostic>
+</diagnostics>
