@@ -1,0 +1,30 @@
+/* Macro expansion, by the steps in the spec.
+ *
+ * Needs:  instructions that have passed vsk_check_operands.
+ * Keeps:  each one's location, and the sources in the order of the steps.
+ * Gives:  plain instructions, whose `macro` is the row that the user wrote.
+ */
+#ifndef VSK_ASM_EXPAND_H
+#define VSK_ASM_EXPAND_H
+
+#include "core/program.h"
+
+/* Step number `step` of a macro. False if the macro's mask leaves it nothing to write. */
+bool vsk_macro_step(const struct vsk_profile *profile, const struct vsk_insn *macro, size_t step,
+                    struct vsk_insn *plain);
+
+/* Appends a macro's steps, or any other instruction as it is. */
+vsk_status vsk_append_expanded(struct vsk_program *program, const struct vsk_insn *insn);
+
+/* A copy with every macro expanded, and targets, lengths, labels and entry points moved to match.
+ * It may be longer than VSK_MAX_CODE. NULL when out of memory. */
+struct vsk_program *vsk_expand_program(const struct vsk_program *written);
+
+/* Whether one of the instruction's encodings has room for each source where it stands. */
+bool vsk_sources_fit(const struct vsk_profile *profile, const struct vsk_insn *insn);
+
+/* Exchanges the first two sources and mirrors a comparison. False, with nothing changed, if their
+ * order matters. `min` and `max` are exchanged, although that changes which side a NaN wins on. */
+bool vsk_exchange_sources(struct vsk_insn *insn);
+
+#endif
