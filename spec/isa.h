@@ -307,6 +307,13 @@ struct vsk_limit {
     enum vsk_source source;
 };
 
+/* A whole-program rule that holds in a profile. */
+struct vsk_check {
+    const char *name;       /* of its diagnostic in spec/diagnostics/flow.xml */
+    const char *diagnostic; /* another to report in its place, or NULL */
+    enum vsk_source source;
+};
+
 struct vsk_arithmetic {
     bool zero_wins;        /* 0 x infinity is 0 */
     bool no_negative_zero; /* `rcp` and `rsq` take -0 for +0 */
@@ -354,6 +361,8 @@ struct vsk_profile {
     size_t semantic_count;
     const struct vsk_limit *limits;
     size_t limit_count;
+    const struct vsk_check *checks;
+    size_t check_count;
     const struct vsk_format *formats;
     size_t format_count;
     const struct vsk_instruction *instructions;

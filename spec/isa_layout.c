@@ -136,6 +136,11 @@ static const struct vsk_layout limit = VSK_LAYOUT(vsk_limit,
     VSK_FIELD(TEXT, vsk_limit, summary, "summary"),
     VSK_SOURCE(vsk_limit));
 
+static const struct vsk_layout check = VSK_LAYOUT(vsk_check,
+    VSK_FIELD(TEXT, vsk_check, name, "name"),
+    VSK_FIELD(TEXT, vsk_check, diagnostic, "diag"),
+    VSK_SOURCE(vsk_check));
+
 static const struct vsk_layout arithmetic = VSK_LAYOUT(vsk_arithmetic,
     VSK_FIELD(FLAG, vsk_arithmetic, zero_wins, "zero-wins"),
     VSK_FIELD(FLAG, vsk_arithmetic, no_negative_zero, "no-negative-zero"),
@@ -170,6 +175,7 @@ const struct vsk_layout vsk_profile_layout = VSK_CHECKED_LAYOUT(vsk_profile, vsk
     VSK_ROWS(vsk_profile, banks, bank_count, "registers", bank),
     VSK_ROWS(vsk_profile, semantics, semantic_count, "semantic", semantic),
     VSK_ROWS(vsk_profile, limits, limit_count, "limit", limit),
+    VSK_ROWS(vsk_profile, checks, check_count, "check", check),
     VSK_ROWS(vsk_profile, formats, format_count, "format", format),
     VSK_ROWS(vsk_profile, instructions, instruction_count, "instruction", instruction));
 /* clang-format on */

@@ -1,0 +1,20 @@
+/* A program as text. */
+#ifndef VSK_ASM_PRINT_H
+#define VSK_ASM_PRINT_H
+
+#include "core/diag.h"
+#include "core/program.h"
+#include "core/text.h"
+
+/* One instruction of any profile, for a table or a trace: `dp4 r0.x, r1, c0`. Registers go by
+ * their own names, and a target by its label or else by its address. No line end follows. */
+void vsk_print_insn(struct vsk_text *out, const struct vsk_program *program,
+                    const struct vsk_insn *insn, enum vsk_syntax syntax);
+
+/* A PICA200 program as source that assembles to the same binary. picasso's dialect can say
+ * anything; the vendor's gives VSK_UNSUPPORTED, and in `*lack` what it has no words for. */
+vsk_status vsk_print_picasso(struct vsk_text *out, const struct vsk_program *program);
+vsk_status vsk_print_vendor(struct vsk_text *out, const struct vsk_program *program,
+                            const char **lack);
+
+#endif
