@@ -27,22 +27,25 @@ enum vsk_component {
     VSK_COMPONENT_UNSIGNED_BYTE,
 };
 
-/* Missing components, and all four if `data` is NULL, come from (0, 0, 0, 1). */
+/* Missing components, and all four if `data` is NULL, come from (0, 0, 0, 1). Any alignment will
+ * do, and a stride of 0 gives every vertex the same value. */
 struct vsk_input_array {
     const void *data;
     size_t stride; /* in bytes */
     enum vsk_component format;
-    unsigned components;
+    unsigned components; /* 1 to 4 */
 };
 
-/* Floats. An output whose `data` is NULL is not stored. */
+/* Floats. An output whose `data` is NULL is not stored. A vertex's outputs may replace its own
+ * inputs, but not those of another vertex. */
 struct vsk_output_array {
     void *data;
     size_t stride;
     unsigned components;
 };
 
-/* The arrays are indexed by register number. */
+/* The arrays are indexed by register number. Those that the shader's interface lacks are ignored.
+ */
 struct vsk_draw {
     const struct vsk_uniforms *uniforms;
     struct vsk_input_array inputs[VSK_ATTRIBUTES];
@@ -54,6 +57,8 @@ struct vsk_draw {
 /* The selected entry point, compiled. It borrows the shader; many threads may run it at once. */
 struct vsk_runner;
 
+/* Where the engine asked for cannot be used, a slower one is, and the context gets a note.
+ * A geometry shader gives VSK_UNSUPPORTED. */
 VSK_API vsk_status vsk_runner_create(const struct vsk_shader *shader,
                                      const struct vsk_runner_options *options,
                                      struct vsk_runner **runner);
@@ -62,7 +67,12 @@ VSK_API void vsk_runner_destroy(struct vsk_runner *runner);
 /* The engine in use, which is the reference for a program that no other can take. */
 VSK_API enum vsk_engine vsk_runner_engine(const struct vsk_runner *runner);
 
-/* On VSK_FAULT, `fault` tells of the first vertex that did not finish. Those before it are done. */
+/* Vertices in one of its vectors; 1 for the reference. */
+VSK_API unsigned vsk_runner_lanes(const struct vsk_runner *runner);
+
+/* On VSK_FAULT, `fault` tells of the first vertex that did not finish. Those before it are done,
+ * and the outputs from it on may hold anything. The caller's floating-point state is neither used
+ * nor changed. */
 VSK_API vsk_status vsk_runner_run(const struct vsk_runner *runner, const struct vsk_draw *draw,
                                   struct vsk_fault *fault);
 
