@@ -109,6 +109,7 @@ enum vsk_marker {
     VSK_MARKER_ENDLOOP,
     VSK_MARKER_LABEL,
     VSK_MARKER_RET,
+    VSK_MARKER_DECLARATION, /* `dcl` or `def`, where a binary holds them among its instructions */
 };
 
 /* Where an operand goes in an instruction. The first four hold vector registers. */
@@ -181,6 +182,13 @@ enum vsk_bit_field {
     VSK_BITS_SWIZZLE0,
     VSK_BITS_SWIZZLE1,
     VSK_BITS_SWIZZLE2,
+    VSK_BITS_OPERAND, /* the rest are in Direct3D's tokens */
+    VSK_BITS_NUMBER,
+    VSK_BITS_TYPE_LOW,
+    VSK_BITS_TYPE_HIGH,
+    VSK_BITS_SWIZZLE,
+    VSK_BITS_MODIFIER,
+    VSK_BITS_USAGE,
 };
 
 /* A run of registers that share a prefix: `r0`-`r15`, or `oPos` alone. */
@@ -230,6 +238,7 @@ struct vsk_format {
 struct vsk_encoding {
     const char *format; /* NULL where every instruction has the same one */
     unsigned opcode;
+    bool read_only; /* a writer puts the macro's steps in its place */
 };
 
 /* Operands are listed in the order that the profile's own dialect writes them. */
@@ -359,6 +368,8 @@ struct vsk_profile {
     size_t bank_count;
     const struct vsk_semantic *semantics;
     size_t semantic_count;
+    const struct vsk_semantic *usages; /* what an input may be declared to hold */
+    size_t usage_count;
     const struct vsk_limit *limits;
     size_t limit_count;
     const struct vsk_check *checks;

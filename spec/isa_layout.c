@@ -24,8 +24,8 @@ const char *const vsk_mask_words[] = {"",   "x",  "y",   "xy", "z",   "xz",  "yz
                                       "xw", "yw", "xyw", "zw", "xzw", "yzw", "xyzw", NULL};
 
 static const char *const test_words[] = {"none", "boolean", "flags", NULL};
-static const char *const marker_words[] = {"none",  "else", "endif", "endloop",
-                                           "label", "ret",  NULL};
+static const char *const marker_words[] = {"none",  "else", "endif",       "endloop",
+                                           "label", "ret",  "declaration", NULL};
 static const char *const container_words[] = {"shbin", "d3d", NULL};
 static const char *const origin_words[] = {"dst",      "src0",    "src1",    "src2",
                                            "constant", "scratch", "literal", NULL};
@@ -33,7 +33,8 @@ static const char *const bit_field_words[] = {
     "opcode",    "dst",       "src0",     "src1",      "src2",     "index",   "descriptor",
     "compare-x", "compare-y", "flag-x",   "flag-y",    "combine",  "uniform", "target",
     "length",    "invert",    "vertex",   "primitive", "winding",  "mask",    "negate0",
-    "negate1",   "negate2",   "swizzle0", "swizzle1",  "swizzle2", NULL};
+    "negate1",   "negate2",   "swizzle0", "swizzle1",  "swizzle2", "operand", "number",
+    "type-low",  "type-high", "swizzle",  "modifier",  "usage",    NULL};
 
 /* clang-format off */
 static const struct vsk_layout bank = VSK_LAYOUT(vsk_bank,
@@ -73,7 +74,8 @@ static const struct vsk_layout format = VSK_LAYOUT(vsk_format,
 
 static const struct vsk_layout encoding = VSK_LAYOUT(vsk_encoding,
     VSK_FIELD(TEXT, vsk_encoding, format, "format"),
-    VSK_FIELD(NUMBER, vsk_encoding, opcode, "opcode"));
+    VSK_FIELD(NUMBER, vsk_encoding, opcode, "opcode"),
+    VSK_FIELD(FLAG, vsk_encoding, read_only, "read-only"));
 
 static const struct vsk_layout operand = VSK_LAYOUT(vsk_operand_rule,
     VSK_WORD(vsk_operand_rule, slot, "slot", vsk_slot_words),
@@ -174,6 +176,7 @@ const struct vsk_layout vsk_profile_layout = VSK_CHECKED_LAYOUT(vsk_profile, vsk
     VSK_ROW(vsk_profile, looping, "looping", looping),
     VSK_ROWS(vsk_profile, banks, bank_count, "registers", bank),
     VSK_ROWS(vsk_profile, semantics, semantic_count, "semantic", semantic),
+    VSK_ROWS(vsk_profile, usages, usage_count, "usage", semantic),
     VSK_ROWS(vsk_profile, limits, limit_count, "limit", limit),
     VSK_ROWS(vsk_profile, checks, check_count, "check", check),
     VSK_ROWS(vsk_profile, formats, format_count, "format", format),
