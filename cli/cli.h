@@ -52,6 +52,7 @@ struct cli {
     size_t given_count;
     struct cli_file *files;
     struct cli_cleanup *cleanups;
+    size_t warning_count;
 };
 
 /* options.c. Where an option is repeated, the last one counts. */
@@ -81,6 +82,11 @@ CLI_PRINTF(2) vsk_status cli_usage_error(const struct cli *cli, const char *form
 CLI_PRINTF(5)
 vsk_status cli_error(const struct cli *cli, struct vsk_place place, const char *name,
                      const char *help, const char *format, ...);
+
+/* The same for a warning, under -W. It fails only where that makes it an error. */
+CLI_PRINTF(5)
+vsk_status cli_warning(struct cli *cli, struct vsk_place place, const char *name, const char *help,
+                       const char *format, ...);
 bool cli_wants_colour(FILE *stream);
 
 /* cleanup.c. Calls `release(object)` when the command ends, or at once if this fails. */

@@ -1,4 +1,4 @@
-/* Uniform files and vertex tables, as --uniforms and --inputs name them. */
+/* Uniforms and vertices, as the options name them. */
 #ifndef VSK_CLI_DATA_H
 #define VSK_CLI_DATA_H
 
@@ -6,18 +6,47 @@
 
 extern const struct cli_option cli_data_options[];
 
-/* The shader's defaults, under the file that --uniforms names, if it is given. */
+/* The shader's defaults, under each file that --uniforms names. */
 vsk_status cli_load_uniforms(struct cli *cli, const struct vsk_shader *shader,
                              struct vsk_uniforms *uniforms);
 
-/* Streams the vertices that --inputs names. */
-struct cli_vertices;
+/* These change only what their files set. */
+vsk_status cli_load_uniforms_from(struct cli *cli, const char *option,
+                                  const struct vsk_shader *shader, struct vsk_uniforms *uniforms);
+vsk_status cli_parse_uniforms(struct cli *cli, const struct vsk_shader *shader, const char *name,
+                              FILE *stream, struct vsk_uniforms *uniforms);
 
+enum {
+    CLI_BATCH_VERTICES = 16384
+};
+
+/* Some vertices, in the reader's own memory. */
+struct cli_batch {
+    struct vsk_input_array inputs[VSK_ATTRIBUTES];
+    struct vsk_input_array temporaries[VSK_TEMPORARIES]; /* a fragment's table may give them */
+    size_t count;
+};
+
+/* Streams vertices from a table, a raw file or a mesh. */
+struct cli_vertices {
+    vsk_status (*refill)(struct cli_vertices *vertices); /* leaves the batch empty at the end */
+    struct cli_batch batch;                              /* its arrays are known from the start */
+    size_t taken;                                        /* from it, by `cli_read_vertices` */
+    const char *name;
+    FILE *stream; /* NULL for a mesh */
+};
+
+/* From --inputs or --mesh. */
 vsk_status cli_open_vertices(struct cli *cli, const struct vsk_shader *shader,
                              struct cli_vertices **vertices);
+vsk_status cli_open_csv_vertices(struct cli *cli, const struct vsk_shader *shader, const char *name,
+                                 FILE *stream, struct cli_vertices **vertices);
 
 /* `*count` is less than `capacity` only at the end. */
 vsk_status cli_read_vertices(struct cli_vertices *vertices, struct vsk_vertex *batch,
                              size_t capacity, size_t *count);
+
+/* One element of an array, completed from (0, 0, 0, 1). */
+void cli_fetch(const struct vsk_input_array *array, size_t index, float value[4]);
 
 #endif

@@ -5,6 +5,10 @@
 
 #include "cli/cli.h"
 
+enum {
+    MAX_WARNINGS = 100
+};
+
 bool cli_wants_colour(FILE *stream)
 {
     const char *terminal = getenv("TERM");
@@ -54,15 +58,45 @@ vsk_status cli_usage_error(const struct cli *cli, const char *format, ...)
     return VSK_BAD_ARGUMENT;
 }
 
+__attribute__((format(printf, 3, 0))) static void report(const struct cli *cli,
+                                                         struct vsk_diagnostic diagnostic,
+                                                         const char *format, va_list arguments)
+{
+    char message[512];
+
+    vsnprintf(message, sizeof message, format, arguments);
+    diagnostic.message = message;
+    cli_print_diagnostic(cli, &diagnostic);
+}
+
 vsk_status cli_error(const struct cli *cli, struct vsk_place place, const char *name,
                      const char *help, const char *format, ...)
 {
-    char message[512];
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    report(cli, (struct vsk_diagnostic){name, VSK_ERROR, NULL, help, place}, format, arguments);
     va_end(arguments);
-    cli_print_diagnostic(cli, &(struct vsk_diagnostic){name, VSK_ERROR, message, help, place});
     return VSK_BAD_INPUT;
+}
+
+vsk_status cli_warning(struct cli *cli, struct vsk_place place, const char *name, const char *help,
+                       const char *format, ...)
+{
+    enum vsk_severity severity = VSK_WARNING;
+    va_list arguments;
+    const char *word;
+
+    for (size_t cursor = 0; (word = cli_next_value(cli, "warn", &cursor));) {
+        if (strncmp(word, "no-", 3) == 0 && strcmp(word + 3, name) == 0)
+            return VSK_OK;
+        if (strcmp(word, "error") == 0 || strcmp(word, "no-error") == 0)
+            severity = *word == 'e' ? VSK_ERROR : VSK_WARNING;
+    }
+    if (cli->warning_count++ >= MAX_WARNINGS)
+        return VSK_OK;
+    va_start(arguments, format);
+    report(cli, (struct vsk_diagnostic){name, severity, NULL, help, place}, format, arguments);
+    va_end(arguments);
+    return severity == VSK_ERROR ? VSK_BAD_INPUT : VSK_OK;
 }

@@ -30,6 +30,7 @@ enum vsk_numeric {
 
 enum {
     VSK_ATTRIBUTES = 16,
+    VSK_TEMPORARIES = 32,
     VSK_DEFAULT_MAX_STEPS = 1000000,
     VSK_LARGEST_MAX_STEPS = 1000000000,
 };

@@ -1,0 +1,191 @@
+/* Input vertices, a batch at a time. */
+#include <errno.h>
+#include <string.h>
+
+#include "cli/data.h"
+#include "cli/data/layout.h"
+#include "cli/data/table.h"
+
+const struct cli_option cli_data_options[] = {
+    {"uniforms", 0, "FILE", "uniform values, a name and its numbers on each line"},
+    {"inputs", 0, "FILE", "input vertices, as a CSV table or raw records"},
+    {"input-format", 0, "csv|raw", "the form of --inputs (default: raw for .bin and .raw)"},
+    {"input-layout", 0, "LIST",
+     "a raw record, such as v0:float3,v1:ubyte4,pad4 (default: four floats for each input read)"},
+    {0},
+};
+
+struct csv_vertices {
+    struct cli_vertices base;
+    struct cli_table *table;
+    size_t places[CLI_MAX_COLUMNS]; /* of each column within a record */
+    size_t width;                   /* of a record, in floats */
+    float *records;
+};
+
+struct raw_vertices {
+    struct cli_vertices base;
+    const struct cli *cli;
+    size_t size; /* of a record */
+    char *records;
+};
+
+static vsk_status refill_csv(struct cli_vertices *vertices)
+{
+    struct csv_vertices *csv = (struct csv_vertices *)vertices;
+    size_t *count = &vertices->batch.count;
+    size_t column_count;
+    const float *values;
+
+    cli_table_columns(csv->table, &column_count);
+    for (*count = 0; *count < CLI_BATCH_VERTICES; ++*count) {
+        CLI_TRY(cli_read_row(csv->table, &values));
+        if (!values)
+            break;
+        for (size_t i = 0; i < column_count; i++)
+            csv->records[*count * csv->width + csv->places[i]] = values[i];
+    }
+    return VSK_OK;
+}
+
+static struct vsk_input_array *array_for(struct cli_batch *batch, const struct cli_column *column)
+{
+    return &(column->kind == VSK_INPUT_REGISTER ? batch->inputs
+                                                : batch->temporaries)[column->number];
+}
+
+/* A record has four floats for each register that has a column. */
+static vsk_status lay_out_records(struct cli *cli, struct csv_vertices *csv)
+{
+    size_t count;
+    const struct cli_column *columns = cli_table_columns(csv->table, &count);
+
+    for (size_t i = 0; i < count; i++) {
+        size_t first = 0;
+
+        while (columns[first].kind != columns[i].kind || columns[first].number != columns[i].number)
+            first++;
+        csv->places[i] =
+            (first < i ? csv->places[first] / 4 * 4 : csv->width) + columns[i].component;
+        csv->width += first < i ? 0 : 4;
+    }
+    CLI_TRY(cli_alloc(cli, CLI_BATCH_VERTICES * csv->width, sizeof(float), &csv->records));
+    for (size_t w = 3; w < CLI_BATCH_VERTICES * csv->width; w += 4)
+        csv->records[w] = 1;
+    for (size_t i = 0; i < count; i++)
+        *array_for(&csv->base.batch, &columns[i]) =
+            (struct vsk_input_array){csv->records + csv->places[i] / 4 * 4,
+                                     csv->width * sizeof(float), VSK_COMPONENT_FLOAT, 4};
+    return VSK_OK;
+}
+
+vsk_status cli_open_csv_vertices(struct cli *cli, const struct vsk_shader *shader, const char *name,
+                                 FILE *stream, struct cli_vertices **vertices)
+{
+    const unsigned kinds =
+        CLI_INPUTS | (vsk_shader_interface(shader)->is_fragment ? CLI_TEMPORARIES : 0);
+    struct csv_vertices *csv;
+
+    CLI_TRY(cli_alloc(cli, 1, sizeof *csv, &csv));
+    csv->base = (struct cli_vertices){refill_csv, .name = name, .stream = stream};
+    *vertices = &csv->base;
+    CLI_TRY(cli_open_table(cli, shader, kinds, name, stream, &csv->table));
+    return lay_out_records(cli, csv);
+}
+
+static vsk_status refill_raw(struct cli_vertices *vertices)
+{
+    const struct raw_vertices *raw = (struct raw_vertices *)vertices;
+    const size_t size = fread(raw->records, 1, CLI_BATCH_VERTICES * raw->size, vertices->stream);
+    const struct vsk_place place = {vertices->name};
+
+    vertices->batch.count = size / raw->size;
+    if (ferror(vertices->stream))
+        return cli_error(raw->cli, place, "cannot-read", NULL, "cannot read the file: %s",
+                         strerror(errno));
+    if (size % raw->size)
+        return cli_error(raw->cli, place, "bad-table", "describe its records with `--input-layout`",
+                         "the file ends %zu bytes into a vertex of %zu bytes", size % raw->size,
+                         raw->size);
+    return VSK_OK;
+}
+
+static vsk_status open_raw(struct cli *cli, const struct vsk_shader *shader, const char *name,
+                           FILE *stream, struct cli_vertices **vertices)
+{
+    struct cli_layout layout =
+        cli_plain_layout(VSK_INPUT_REGISTER, vsk_shader_interface(shader)->inputs);
+    struct raw_vertices *raw;
+
+    CLI_TRY(cli_read_layout(cli, "input-layout", shader, VSK_INPUT_REGISTER, &layout));
+    if (!layout.size)
+        return cli_usage_error(cli,
+                               "the shader reads no input, so raw vertices need --input-layout");
+    CLI_TRY(cli_alloc(cli, 1, sizeof *raw, &raw));
+    *raw = (struct raw_vertices){{refill_raw, .name = name, .stream = stream}, cli, layout.size};
+    *vertices = &raw->base;
+    CLI_TRY(cli_alloc(cli, CLI_BATCH_VERTICES, raw->size, &raw->records));
+    for (const struct cli_field *field = layout.fields; field < layout.fields + layout.field_count;
+         field++)
+        raw->base.batch.inputs[field->number] = (struct vsk_input_array){
+            raw->records + field->offset, raw->size, field->format, field->components};
+    return VSK_OK;
+}
+
+vsk_status cli_open_vertices(struct cli *cli, const struct vsk_shader *shader,
+                             struct cli_vertices **vertices)
+{
+    const char *path;
+    FILE *stream;
+
+    CLI_TRY(cli_require(cli, "inputs", &path));
+    CLI_TRY(cli_open_input(cli, path, &stream));
+    if (cli_is_raw(cli, path, "input-format", "input-layout"))
+        return open_raw(cli, shader, path, stream, vertices);
+    if (cli_has(cli, "input-layout"))
+        return cli_usage_error(cli, "--input-layout describes raw vertices, not a CSV table");
+    return cli_open_csv_vertices(cli, shader, path, stream, vertices);
+}
+
+static float component_at(const char *element, enum vsk_component format, unsigned index)
+{
+    int16_t whole;
+    float real;
+
+    if (format == VSK_COMPONENT_BYTE)
+        return ((const int8_t *)element)[index];
+    if (format == VSK_COMPONENT_UNSIGNED_BYTE)
+        return ((const uint8_t *)element)[index];
+    if (format == VSK_COMPONENT_SHORT) {
+        memcpy(&whole, element + index * sizeof whole, sizeof whole);
+        return whole;
+    }
+    memcpy(&real, element + index * sizeof real, sizeof real);
+    return real;
+}
+
+void cli_fetch(const struct vsk_input_array *array, size_t index, float value[4])
+{
+    for (unsigned i = 0; i < 4; i++)
+        value[i] =
+            array->data && i < array->components
+                ? component_at((const char *)array->data + index * array->stride, array->format, i)
+                : (float)(i == 3);
+}
+
+vsk_status cli_read_vertices(struct cli_vertices *vertices, struct vsk_vertex *batch,
+                             size_t capacity, size_t *count)
+{
+    for (*count = 0; *count < capacity; ++*count) {
+        if (vertices->taken == vertices->batch.count) {
+            vertices->taken = 0;
+            CLI_TRY(vertices->refill(vertices));
+            if (!vertices->batch.count)
+                break;
+        }
+        for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++)
+            cli_fetch(&vertices->batch.inputs[reg], vertices->taken, batch[*count].reg[reg]);
+        vertices->taken++;
+    }
+    return VSK_OK;
+}

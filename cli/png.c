@@ -1,0 +1,54 @@
+#include "cli/png.h"
+
+#include <png.h>
+
+static vsk_status refuse(const struct cli *cli, const char *path, const png_image *png)
+{
+    return cli_error(cli, (struct vsk_place){path}, "bad-picture", NULL,
+                     "cannot read the file as a PNG picture: %s", png->message);
+}
+
+static vsk_status read_pixels(struct cli *cli, const char *path, png_image *png,
+                              struct cli_image *image)
+{
+    if (png->width > CLI_MAX_IMAGE_SIDE || png->height > CLI_MAX_IMAGE_SIDE)
+        return cli_error(cli, (struct vsk_place){path}, "bad-picture", "scale it down",
+                         "the picture is %u by %u, past the limit of %d pixels a side", png->width,
+                         png->height, CLI_MAX_IMAGE_SIDE);
+    *image = (struct cli_image){png->width, png->height};
+    CLI_TRY(cli_alloc(cli, (size_t)png->width * png->height, 4, &image->pixels));
+    png->format = PNG_FORMAT_RGBA;
+    png->flags |= PNG_IMAGE_FLAG_16BIT_sRGB; /* or untagged 16-bit files would be taken as linear */
+    return png_image_finish_read(png, NULL, image->pixels, 0, NULL) ? VSK_OK
+                                                                    : refuse(cli, path, png);
+}
+
+vsk_status cli_read_png(struct cli *cli, const char *path, struct cli_image *image)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    FILE *stream;
+
+    CLI_TRY(cli_open_input(cli, path, &stream));
+
+    const vsk_status status = png_image_begin_read_from_stdio(&png, stream)
+                                  ? read_pixels(cli, path, &png, image)
+                                  : refuse(cli, path, &png);
+
+    png_image_free(&png);
+    return status;
+}
+
+vsk_status cli_write_png(struct cli *cli, const char *path, const struct cli_image *image)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = image->width,
+                     .height = image->height,
+                     .format = PNG_FORMAT_RGBA};
+    FILE *stream;
+
+    CLI_TRY(cli_open_output(cli, path, &stream));
+    if (png_image_write_to_stdio(&png, stream, 0, image->pixels, 0, NULL))
+        return VSK_OK;
+    return cli_error(cli, (struct vsk_place){path}, "cannot-write", NULL,
+                     "cannot write the picture: %s", png.message);
+}
