@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <timing>
-  <!-- Every latency is the vendor's; `source` is that of the stages' names and order. -->
+  <!-- Every latency is the vendor's; `source` is that of the stages' names and order.
+       An operation with no row takes one clock. Where two rows list one, the later counts. -->
   <row name="dot" ops="dp3 dp4 dph" source="vendor">
     <stage name="read"/>
     <stage name="MUL"/>
@@ -136,6 +137,9 @@
   </rule>
   <rule name="write-conflict" value="1" source="assumed">
     <summary>1: one register write a clock, and the older instruction wins.</summary>
+  </rule>
+  <rule name="writes-overtake" value="1" source="assumed">
+    <summary>1: a short instruction may write a component ahead of an older, longer one. 0: it is held until after it.</summary>
   </rule>
   <rule name="mova-always-stalls" value="1" source="assumed">
     <summary>1: whatever follows mova waits for it. 0: only a reader of a0 does.</summary>

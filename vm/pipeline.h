@@ -1,0 +1,107 @@
+/* The PICA200's pipeline: in which clock each instruction reads and writes, and what it waits for.
+ *
+ * It knows no data. Whoever follows a path issues its instructions in turn, and says how far the
+ * address moves after each. Clocks count from 1.
+ */
+#ifndef VSK_VM_PIPELINE_H
+#define VSK_VM_PIPELINE_H
+
+#include "core/program.h"
+#include "spec/timing.h"
+
+enum {
+    VSK_OPERATIONS = VSK_OP_EMIT + 1
+};
+
+/* The timing table, indexed. */
+struct vsk_pipeline_model {
+    const struct vsk_timing_row *rows[VSK_OPERATIONS]; /* NULL for what takes one clock */
+    uint8_t latencies[VSK_OPERATIONS];
+    uint16_t adding_stages[VSK_OPERATIONS]; /* a bit a stage */
+    unsigned rules[VSK_TIMING_RULES];
+    unsigned assumed; /* a bit a rule */
+};
+
+void vsk_pipeline_model_init(struct vsk_pipeline_model *model, const struct vsk_timing *timing);
+
+/* One numbering for all that an instruction can change. */
+enum vsk_cell {
+    VSK_CELL_OUTPUTS = 0,
+    VSK_CELL_ADDRESS = VSK_MAX_ATTRIBUTES,
+    VSK_CELL_FLAGS,
+    VSK_CELL_COUNTER, /* aL */
+    VSK_CELL_EMITTER, /* `setemit` and `emit` write it; a write to an output reads it */
+    VSK_CELL_TEMPS,
+};
+
+struct vsk_access {
+    uint16_t cell;
+    uint8_t mask;
+};
+
+/* What an instruction reads and writes. */
+struct vsk_demand {
+    enum vsk_operation operation;
+    uint8_t read_count, write_count;
+    struct vsk_access reads[4];
+    struct vsk_access writes[2];
+};
+
+struct vsk_demand vsk_demand_of(const struct vsk_insn *insn);
+
+enum vsk_stall_kind {
+    VSK_STALL_BRANCH,
+    VSK_STALL_MOVA,
+    VSK_STALL_DEPENDENCE,
+    VSK_STALL_ADDERS,
+    VSK_STALL_WRITE_PORT,
+    VSK_STALL_WRITE_ORDER,
+};
+
+struct vsk_stall {
+    unsigned clocks;
+    enum vsk_stall_kind kind;
+    uint32_t culprit; /* the instruction waited for, counted from 0 along the path */
+    unsigned cell;    /* the register, in a dependence */
+};
+
+/* One instruction's way through. */
+struct vsk_passage {
+    unsigned issue;
+    unsigned write;
+    struct vsk_stall wait; /* before its read stage */
+    struct vsk_stall hold; /* after it */
+};
+
+/* An instruction that has yet to write. */
+struct vsk_flight {
+    uint32_t write;
+    uint32_t serial;
+    uint16_t cell;
+    uint8_t mask;
+    uint8_t operation;
+};
+
+/* Starts zeroed. */
+struct vsk_pipeline {
+    uint32_t clock;  /* the last in which the read stage was busy */
+    uint32_t total;  /* the clock of the last write */
+    uint32_t issued; /* instructions */
+    uint8_t bubble;  /* clocks that the next instruction must let pass */
+    uint8_t bubble_kind;
+    uint8_t flight_count;
+    struct vsk_flight flights[VSK_MAX_STAGES]; /* oldest first */
+};
+
+struct vsk_passage vsk_pipeline_issue(struct vsk_pipeline *pipeline,
+                                      const struct vsk_pipeline_model *model,
+                                      const struct vsk_demand *demand);
+
+/* After an instruction, unless it was the last: `distance` is the next address less its own. */
+void vsk_pipeline_move(struct vsk_pipeline *pipeline, const struct vsk_pipeline_model *model,
+                       int distance);
+
+/* Whether all that follows takes the same time in both, from their own clocks. */
+bool vsk_pipeline_same_future(const struct vsk_pipeline *a, const struct vsk_pipeline *b);
+
+#endif
