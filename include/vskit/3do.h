@@ -1,7 +1,116 @@
-/* Kernels and cels for the 3DO. Include <vskit.h>, not this file. */
+/* Kernels for the 3DO's ARM60, in 16.16. Include <vskit.h>, not this file. */
 #ifndef VSKIT_3DO_H
 #define VSKIT_3DO_H
 
 #include "vskit/time.h"
+
+/* Components are big-endian. */
+enum vsk_3do_format {
+    VSK_3DO_FIXED, /* 16.16 */
+    VSK_3DO_S16,
+    VSK_3DO_U16,
+    VSK_3DO_S8,
+    VSK_3DO_U8,
+    VSK_3DO_ABSENT, /* takes no room: an input reads (0, 0, 0, 1), and an output is dropped */
+};
+
+/* Attributes lie in register order, each aligned to the size of its components. */
+struct vsk_3do_attribute {
+    enum vsk_3do_format format;
+    unsigned components;    /* 0 for all four */
+    unsigned fraction_bits; /* of an 8-bit or 16-bit format: 0 to 16 */
+};
+
+/* The caller's promise that some inputs or float uniforms stay within bounds. Later ones win. */
+struct vsk_3do_range {
+    enum vsk_register_kind kind;
+    unsigned first;
+    unsigned count;
+    unsigned components; /* a bit each, x lowest */
+    double low;
+    double high;
+};
+
+/* What `out` holds. Cels take the position output, divided by its w, and `out` is the first block.
+ */
+enum vsk_3do_output {
+    VSK_3DO_VERTICES,
+    VSK_3DO_QUADS,   /* each four vertices, clockwise from the top left, place and size a cel */
+    VSK_3DO_SPRITES, /* each vertex places a cel */
+    VSK_3DO_GRID,    /* no `in`: the input is each tile's corner (x, y, 0, 1), in pixels. `count`
+                        is in cels, and only whole rows are written */
+};
+
+enum vsk_3do_cull {
+    VSK_3DO_CULL_BACK, /* a quad whose image would be mirrored gets the SKIP flag */
+    VSK_3DO_CULL_FRONT,
+    VSK_3DO_CULL_NONE,
+};
+
+/* All zero is a valid choice. */
+struct vsk_3do_options {
+    bool matrix_engine;
+    struct vsk_3do_attribute inputs[VSK_ATTRIBUTES];
+    struct vsk_3do_attribute outputs[VSK_ATTRIBUTES];
+    unsigned in_stride;  /* in bytes; 0 for that of a C struct of the attributes */
+    unsigned out_stride; /* likewise; for cels, 0 is the 68 bytes of the devkit's CCB */
+    const struct vsk_3do_range *ranges;
+    size_t range_count;
+
+    enum vsk_3do_output output;
+    bool micro_cels;    /* sprites or a grid in a 60-byte first block and 32-byte later ones */
+    unsigned cel_width; /* of a quad's image or a grid's tile, in pixels */
+    unsigned cel_height;
+    unsigned columns; /* of a grid */
+    unsigned rows;
+    unsigned viewport_width; /* not 0: the position is in clip space, y up, not in pixels */
+    unsigned viewport_height;
+    enum vsk_3do_cull cull;
+};
+
+enum vsk_3do_syntax {
+    VSK_3DO_GNU,
+    VSK_3DO_ARMASM,
+};
+
+/* The selected entry point, compiled. It borrows the shader. */
+struct vsk_3do_kernel;
+
+VSK_API vsk_status vsk_3do_compile(const struct vsk_shader *shader,
+                                   const struct vsk_3do_options *options,
+                                   struct vsk_3do_kernel **kernel);
+VSK_API void vsk_3do_kernel_destroy(struct vsk_3do_kernel *kernel);
+
+VSK_API vsk_status vsk_3do_write(const struct vsk_3do_kernel *kernel, const char *name,
+                                 enum vsk_3do_syntax syntax, struct vsk_buffer *assembly,
+                                 struct vsk_buffer *header);
+
+/* One call of a kernel. `in` and `out` are offsets into the big-endian `memory`. */
+struct vsk_3do_call {
+    const struct vsk_uniforms *uniforms;
+    void *memory;
+    size_t size; /* at most 1 GiB */
+    uint32_t in;
+    uint32_t out;
+    uint32_t count;
+};
+
+/* Executes the kernel's instructions on a model of the ARM60. `clocks` may be NULL. Gives
+ * VSK_BAD_ARGUMENT if the buffers are not word-aligned or do not fit in the memory, and reports a
+ * kernel that does not finish. */
+VSK_API vsk_status vsk_3do_execute(const struct vsk_3do_kernel *kernel,
+                                   const struct vsk_3do_call *call, uint64_t *clocks);
+
+/* The same for a kernel that writes vertices, converting them to its formats and back. */
+VSK_API vsk_status vsk_3do_run(const struct vsk_3do_kernel *kernel,
+                               const struct vsk_uniforms *uniforms, const struct vsk_vertex *in,
+                               struct vsk_vertex *out, size_t count);
+
+/* A multiply's time depends on its operand, so a kernel's does on its data. Where `uniforms` or
+ * `vertices` is NULL, seeded values within the declared ranges stand in. */
+VSK_API vsk_status vsk_3do_time(const struct vsk_3do_kernel *kernel,
+                                const struct vsk_uniforms *uniforms,
+                                const struct vsk_vertex *vertices, size_t count,
+                                struct vsk_timeline **timeline);
 
 #endif
