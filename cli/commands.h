@@ -4,10 +4,11 @@
 
 #include "cli/cli.h"
 
-#define CLI_COMMANDS(X)                                                                            \
-    X(check)                                                                                       \
-    X(asm) X(expand) X(dis) X(time) X(run) X(bench) X(compile) X(cel) X(render) X(explain)         \
-        X(picasso)
+/* clang-format off */
+#define CLI_COMMANDS(X) \
+    X(check) X(asm) X(expand) X(dis) X(time) X(run) X(bench) X(compile) X(cel) X(render) \
+    X(explain) X(picasso)
+/* clang-format on */
 
 #define CLI_DECLARE_COMMAND(name)                                                                  \
     __attribute__((weak)) extern const struct cli_command cli_##name##_command;
