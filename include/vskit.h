@@ -9,6 +9,7 @@
 #include "vskit/assemble.h"
 #include "vskit/base.h"
 #include "vskit/binary.h"
+#include "vskit/cel.h"
 #include "vskit/context.h"
 #include "vskit/debug.h"
 #include "vskit/optimise.h"

@@ -106,7 +106,7 @@ static void print_tables(struct vsk_loader *loader, const struct vsk_spec_source
 
     if (!spec)
         return;
-    printf("#include \"spec/3do.h\"\n#include \"spec/load.h\"\n"
+    printf("#include \"spec/3do.h\"\n#include \"spec/cels.h\"\n#include \"spec/load.h\"\n"
            "#include \"spec/sh4.h\"\n#include \"spec/timing.h\"\n\n"
            "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n\n"
            "const struct vsk_spec vsk_builtin_spec = ");

@@ -64,5 +64,6 @@ extern const struct vsk_layout vsk_profile_layout;
 extern const struct vsk_layout vsk_timing_layout;
 extern const struct vsk_layout vsk_sh4_spec_layout;
 extern const struct vsk_layout vsk_3do_spec_layout;
+extern const struct vsk_layout vsk_cel_costs_layout;
 
 #endif

@@ -27,7 +27,8 @@ const struct vsk_layout vsk_spec_layout = VSK_CHECKED_LAYOUT(vsk_spec, vsk_verif
     VSK_ROW(vsk_spec, diagnostics, "diagnostics", diag_table),
     VSK_ROW(vsk_spec, timing, "timing", vsk_timing_layout),
     VSK_ROW(vsk_spec, sh4, "sh4", vsk_sh4_spec_layout),
-    VSK_ROW(vsk_spec, threedo, "threedo", vsk_3do_spec_layout));
+    VSK_ROW(vsk_spec, threedo, "threedo", vsk_3do_spec_layout),
+    VSK_ROW(vsk_spec, cels, "cels", vsk_cel_costs_layout));
 /* clang-format on */
 
 const struct vsk_profile *vsk_find_profile(const struct vsk_spec *spec, const char *name)

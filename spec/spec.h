@@ -36,6 +36,7 @@ struct vsk_spec {
     const struct vsk_timing *timing;    /* spec/timing.h */
     const struct vsk_sh4_spec *sh4;     /* spec/sh4.h */
     const struct vsk_3do_spec *threedo; /* spec/3do.h */
+    const struct vsk_cel_costs *cels;   /* spec/cels.h */
 };
 
 /* Written by the generator. */

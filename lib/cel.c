@@ -1,0 +1,137 @@
+#include <stdlib.h>
+
+#include "backends/3do/cel/cost.h"
+#include "backends/3do/cel/draw.h"
+#include "backends/3do/cel/pixels.h"
+#include "backends/3do/cel/storage.h"
+#include "lib/objects.h"
+#include "spec/3do.h"
+#include "spec/cels.h"
+#include "spec/diagnostics/cels.h"
+
+void vsk_cels_destroy(struct vsk_cels *cels)
+{
+    if (cels)
+        vsk_arena_release(&cels->arena);
+    free(cels);
+}
+
+/* An empty list over the bytes of `input`, which the context keeps. */
+static vsk_status begin(struct vsk_context *context, const struct vsk_input *input, uint32_t *file,
+                        struct vsk_cels **cels)
+{
+    struct vsk_sources *sources = &context->diags.sources;
+
+    *cels = NULL;
+    vsk_diags_begin(&context->diags);
+    VSK_TRY(vsk_sources_add(sources, input->name, input->data,
+                            input->size <= VSK_CEL_MAX_BYTES ? input->size : 0, true, file));
+    *cels = calloc(1, sizeof **cels);
+    if (!*cels)
+        return VSK_NO_MEMORY;
+    (*cels)->diags = &context->diags;
+    (*cels)->data = (const uint8_t *)vsk_sources_file(sources, *file)->data;
+    return VSK_OK;
+}
+
+static vsk_status end(vsk_status status, struct vsk_cels **cels)
+{
+    if (status != VSK_OK) {
+        vsk_cels_destroy(*cels);
+        *cels = NULL;
+    }
+    return status;
+}
+
+static vsk_status report_too_large(const struct vsk_cels *cels, uint32_t file)
+{
+    vsk_report(cels->diags, VSK_DIAG_CEL_TOO_LARGE, (struct vsk_loc){file},
+               "the list is larger than the 16 MiB that the engine can address");
+    vsk_help(cels->diags, "use a smaller picture");
+    return vsk_diags_status(cels->diags);
+}
+
+vsk_status vsk_cels_from_image(struct vsk_context *context, const char *name,
+                               const struct vsk_image *image, const struct vsk_tiling *tiling,
+                               struct vsk_cels **cels)
+{
+    uint32_t file;
+
+    if (!image->width || !image->height)
+        return VSK_BAD_ARGUMENT;
+    VSK_TRY(begin(context, &(struct vsk_input){name, "", 0}, &file, cels));
+    return end(vsk_cut_tiles(*cels, (struct vsk_loc){file}, image, tiling), cels);
+}
+
+vsk_status vsk_cels_read(struct vsk_context *context, const struct vsk_input *input,
+                         struct vsk_cel_addresses addresses, struct vsk_cels **cels)
+{
+    uint32_t file;
+
+    VSK_TRY(begin(context, input, &file, cels));
+    if (input->size > VSK_CEL_MAX_BYTES)
+        return end(report_too_large(*cels, file), cels);
+    return end(vsk_is_cel_file(input->data, input->size)
+                   ? vsk_read_cel_file(*cels, file)
+                   : vsk_read_cel_memory(*cels, file, addresses),
+               cels);
+}
+
+vsk_status vsk_cels_write(const struct vsk_cels *cels, enum vsk_cel_format format,
+                          struct vsk_buffer *bytes)
+{
+    struct vsk_text out = {0};
+
+    vsk_diags_begin(cels->diags);
+    (format == VSK_CEL_FILE ? vsk_write_cel_file : vsk_write_cel_memory)(cels, &out);
+    if (out.size <= VSK_CEL_MAX_BYTES)
+        return vsk_text_finish(&out, bytes);
+    vsk_text_release(&out);
+    return report_too_large(cels, cels->list.items[0].loc.file);
+}
+
+vsk_status vsk_cels_check(const struct vsk_cels *cels)
+{
+    vsk_diags_begin(cels->diags);
+    return vsk_check_cels(cels);
+}
+
+struct vsk_cel_summary vsk_cels_summary(const struct vsk_cels *cels)
+{
+    struct vsk_cel_summary summary = {cels->list.count, vsk_cel_memory_layout(cels),
+                                      vsk_cel_width(cels, cels->list.items),
+                                      vsk_cel_shape(cels->list.items).height};
+
+    vsk_measure_cels(cels, &summary.width, &summary.height);
+    return summary;
+}
+
+vsk_status vsk_cels_draw(const struct vsk_cels *cels, const struct vsk_image *image)
+{
+    vsk_diags_begin(cels->diags);
+    return vsk_draw_cels(cels, image);
+}
+
+/* The processor stands still while cels are drawn, so the two times add. */
+static struct vsk_cel_frame with_rate(const struct vsk_spec *spec, struct vsk_cel_frame frame)
+{
+    frame.frames_per_second = spec->threedo->hertz / (frame.draw_clocks + frame.processor_clocks);
+    return frame;
+}
+
+struct vsk_cel_frame vsk_cels_frame(const struct vsk_cels *cels, double processor_clocks)
+{
+    struct vsk_cel_frame frame = {.processor_clocks = processor_clocks};
+
+    frame.draw_clocks = vsk_cel_draw_clocks(cels, &frame.is_upper_bound);
+    return with_rate(cels->diags->spec, frame);
+}
+
+struct vsk_cel_frame vsk_cel_frame_estimate(const struct vsk_context *context, size_t count,
+                                            unsigned block_words, double processor_clocks)
+{
+    const struct vsk_spec *spec = context->diags.spec;
+    const double each = spec->cels->cel + spec->cels->block_word * block_words;
+
+    return with_rate(spec, (struct vsk_cel_frame){each * (double)count, processor_clocks});
+}
