@@ -24,6 +24,9 @@ vsk_status vsk_shbin_fit(struct vsk_diags *diags, struct vsk_program *program);
 vsk_status vsk_shbin_write(struct vsk_diags *diags, const struct vsk_program *program,
                            struct vsk_buffer *binary);
 
+/* The most instructions that the program may have. A geometry shader raises it. */
+unsigned vsk_shbin_word_limit(const struct vsk_program *program);
+
 /* The code as a binary holds it. Counts may pass their limits; the words then mean nothing. */
 struct vsk_shbin_code {
     uint32_t *words;              /* one for each instruction */

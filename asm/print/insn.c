@@ -1,0 +1,244 @@
+#include "asm/print/insn.h"
+
+#include <string.h>
+
+#include "asm/print.h"
+#include "core/numeric.h"
+
+struct line {
+    struct vsk_text *out;
+    const struct vsk_profile *profile;
+    enum vsk_syntax syntax;
+    const struct vsk_aliases *aliases;
+    bool has_operand;
+};
+
+static const char letters[] = "xyzw";
+
+static struct vsk_text *next_operand(struct line *line)
+{
+    vsk_text_puts(line->out, line->has_operand ? ", " : " ");
+    line->has_operand = true;
+    return line->out;
+}
+
+void vsk_print_mask(struct vsk_text *out, unsigned mask)
+{
+    if (mask != VSK_MASK_XYZW)
+        vsk_text_printf(out, ".%s", vsk_mask_words[mask & VSK_MASK_XYZW]);
+}
+
+/* Every dialect repeats the last letter. */
+static void print_swizzle(struct vsk_text *out, const uint8_t swizzle[4])
+{
+    static const uint8_t identity[4] = VSK_SWIZZLE_XYZW;
+    size_t length = 4;
+
+    if (memcmp(swizzle, identity, sizeof identity) == 0)
+        return;
+    while (length > 1 && swizzle[length - 1] == swizzle[length - 2])
+        length--;
+    vsk_text_puts(out, ".");
+    for (size_t lane = 0; lane < length; lane++)
+        vsk_text_add(out, &letters[swizzle[lane]], 1);
+}
+
+static void print_register(const struct line *line, enum vsk_file file, unsigned number,
+                           enum vsk_index index)
+{
+    static const char *const indices[] = {"", "a0.x", "a0.y", "a0.z", "a0.w", "aL"};
+    const struct vsk_reg_name own = vsk_reg_name(line->profile, file, number);
+    struct vsk_alias alias = {own.text};
+
+    if (line->aliases && line->aliases->of[file][number].name)
+        alias = line->aliases->of[file][number];
+    vsk_text_puts(line->out, alias.name);
+    if (index && alias.offset)
+        vsk_text_printf(line->out, "[%s+%u]", indices[index], alias.offset);
+    else if (index)
+        vsk_text_printf(line->out, "[%s]", indices[index]);
+    else if (alias.is_array)
+        vsk_text_printf(line->out, "[%u]", alias.offset);
+}
+
+static void print_vector(struct line *line, const struct vsk_insn *insn, enum vsk_slot slot)
+{
+    const struct vsk_operand *operand = &insn->operands[slot];
+
+    vsk_text_puts(next_operand(line), operand->negate ? "-" : "");
+    if (operand->file == VSK_FILE_LITERAL) {
+        vsk_text_printf(line->out, "%g", operand->literal);
+        return;
+    }
+    print_register(line, operand->file, operand->number, operand->index);
+    if (slot == VSK_SLOT_DST)
+        vsk_print_mask(line->out, operand->mask);
+    else
+        print_swizzle(line->out, operand->swizzle);
+}
+
+static void print_uniform(struct line *line, const struct vsk_insn *insn)
+{
+    const bool says_truth = line->syntax == VSK_SYNTAX_VENDOR;
+
+    vsk_text_puts(next_operand(line), insn->invert && !says_truth ? "!" : "");
+    print_register(line, insn->op->operation == VSK_OP_LOOP ? VSK_FILE_INTEGER : VSK_FILE_BOOLEAN,
+                   insn->uniform, VSK_INDEX_NONE);
+}
+
+/* In the order of the tables. */
+static void print_listed_operands(struct line *line, const struct vsk_insn *insn)
+{
+    for (size_t i = 0; i < insn->op->operand_count; i++) {
+        const enum vsk_slot slot = insn->op->operands[i].slot;
+
+        if (slot <= VSK_SLOT_SRC2)
+            print_vector(line, insn, slot);
+        else if (slot == VSK_SLOT_COMPARE_X || slot == VSK_SLOT_COMPARE_Y)
+            vsk_text_printf(next_operand(line), "%u", insn->compare[slot - VSK_SLOT_COMPARE_X]);
+        else if (slot == VSK_SLOT_FLAG_X || slot == VSK_SLOT_FLAG_Y)
+            vsk_text_printf(next_operand(line), "%d", insn->flag[slot - VSK_SLOT_FLAG_X]);
+        else if (slot == VSK_SLOT_COMBINE)
+            vsk_text_printf(next_operand(line), "%u", insn->combine);
+        else if (slot == VSK_SLOT_UNIFORM)
+            print_uniform(line, insn);
+        else if (slot == VSK_SLOT_TRUTH && line->syntax == VSK_SYNTAX_VENDOR)
+            vsk_text_puts(next_operand(line), insn->invert ? "false" : "true");
+        else if (slot == VSK_SLOT_COUNTER)
+            vsk_text_puts(next_operand(line), "aL");
+    }
+}
+
+static void print_picasso_comparison(struct line *line, const struct vsk_insn *insn)
+{
+    static const char *const names[] = {"eq", "ne", "lt", "le", "gt", "ge", "6", "7"};
+
+    print_vector(line, insn, VSK_SLOT_SRC0);
+    vsk_text_printf(line->out, ", %s, %s", names[insn->compare[0]], names[insn->compare[1]]);
+    print_vector(line, insn, VSK_SLOT_SRC1);
+}
+
+static void print_picasso_condition(struct line *line, const struct vsk_insn *insn)
+{
+    static const char *const joints[] = {" || ", " && ", "", ""};
+    struct vsk_text *out = next_operand(line);
+
+    if (insn->combine != VSK_COMBINE_Y)
+        vsk_text_puts(out, insn->flag[0] ? "cmp.x" : "!cmp.x");
+    vsk_text_puts(out, joints[insn->combine]);
+    if (insn->combine != VSK_COMBINE_X)
+        vsk_text_puts(out, insn->flag[1] ? "cmp.y" : "!cmp.y");
+}
+
+static void print_emit_state(struct line *line, const struct vsk_insn *insn)
+{
+    vsk_text_printf(next_operand(line), "%u", insn->emit.vertex);
+    if (insn->emit.primitive)
+        vsk_text_puts(next_operand(line), insn->emit.winding ? "prim inv" : "prim");
+    else if (insn->emit.winding)
+        vsk_text_puts(next_operand(line), "inv");
+}
+
+void vsk_print_statement(struct vsk_text *out, const struct vsk_profile *profile,
+                         const struct vsk_insn *insn, enum vsk_syntax syntax,
+                         const struct vsk_aliases *aliases, const char *target)
+{
+    struct line line = {out, profile, syntax, aliases};
+    const bool target_first =
+        insn->op->operand_count && insn->op->operands[0].slot == VSK_SLOT_TARGET;
+
+    vsk_text_puts(out, vsk_instruction_name(insn->op, syntax));
+    if (target && target_first)
+        vsk_text_puts(next_operand(&line), target);
+    if (insn->op->operation == VSK_OP_SETEMIT)
+        print_emit_state(&line, insn);
+    else if (syntax == VSK_SYNTAX_PICASSO && insn->op->operation == VSK_OP_CMP)
+        print_picasso_comparison(&line, insn);
+    else if (syntax == VSK_SYNTAX_PICASSO && insn->op->test == VSK_TEST_FLAGS)
+        print_picasso_condition(&line, insn);
+    else
+        print_listed_operands(&line, insn);
+    if (target && !target_first)
+        vsk_text_puts(next_operand(&line), target);
+}
+
+static const char *label_of(const struct vsk_program *program, const struct vsk_insn *insn)
+{
+    const bool is_call = insn->op->operation == VSK_OP_CALL;
+    const char *name = NULL;
+
+    VSK_EACH (label, program->labels) {
+        const bool suits = label->is_routine ? is_call && label->length == insn->length : !is_call;
+
+        if (label->address == insn->target && (suits || !name))
+            name = label->name;
+    }
+    return name;
+}
+
+void vsk_print_insn(struct vsk_text *out, const struct vsk_program *program,
+                    const struct vsk_insn *insn, enum vsk_syntax syntax)
+{
+    const enum vsk_operation operation = insn->op->operation;
+    const bool leads = operation == VSK_OP_CALL || operation == VSK_OP_JUMP;
+    const char *label = leads ? label_of(program, insn) : NULL;
+    struct vsk_text target = {0};
+
+    /* A label from a binary may hold any byte. */
+    for (const char *c = label; c && *c; c++)
+        vsk_text_add(&target, *c >= ' ' && *c <= '~' ? c : "?", 1);
+    if (leads && !target.size)
+        vsk_text_printf(&target, "%u", insn->target);
+    vsk_text_add(&target, "", 1);
+    out->failed |= target.failed;
+    if (!target.failed)
+        vsk_print_statement(out, program->profile, insn, syntax, NULL, leads ? target.data : NULL);
+    vsk_text_release(&target);
+}
+
+/* Assemblers cut a number towards zero, so every number from this pattern up to the next will do,
+ * and the shortest lies nearest to their middle. False if the pattern has no decimal form. */
+static bool shortest_decimal(struct vsk_text *out, uint32_t pattern, double *decimal)
+{
+    const float low = vsk_float24_decode(pattern);
+    const float middle = vsk_bits_float(vsk_float_bits(low) + (~VSK_FLOAT24_KEPT_BITS + 1) / 2);
+
+    if (!isfinite(low) || fabsf(low) < VSK_FLOAT24_SMALLEST)
+        return false;
+    for (int digits = 1; digits <= 9 && !out->failed; digits++) {
+        const size_t start = out->size;
+
+        vsk_text_printf(out, "%.*g", digits, middle);
+        vsk_text_add(out, "", 1);
+        *decimal = out->failed ? 0 : vsk_parse_real(out->data + start, NULL);
+        out->size = start;
+        if (vsk_float24_encode((float)*decimal) == pattern)
+            return true;
+    }
+    return false;
+}
+
+static void print_float(struct vsk_text *out, float value, enum vsk_syntax syntax)
+{
+    const uint32_t pattern = vsk_float24_encode(value);
+    const bool is_picasso = syntax == VSK_SYNTAX_PICASSO;
+    double decimal = 0;
+    const bool has_decimal = !pattern || shortest_decimal(out, pattern, &decimal);
+    const bool needs_exponent = decimal != 0 && (fabs(decimal) < 1e-4 || fabs(decimal) >= 1e9);
+
+    if (has_decimal && (is_picasso || !needs_exponent))
+        vsk_text_printf(out, !needs_exponent && decimal == trunc(decimal) ? "%.1f" : "%.9g",
+                        decimal);
+    else if (is_picasso && (isinf(value) || value == 0))
+        vsk_text_printf(out, "%.1f", value);
+    else
+        vsk_text_printf(out, is_picasso ? "0f%06x" : "0x%06x", pattern);
+}
+
+void vsk_print_floats(struct vsk_text *out, const float values[4], enum vsk_syntax syntax)
+{
+    for (unsigned i = 0; i < 4; i++) {
+        vsk_text_puts(out, i ? ", " : "");
+        print_float(out, values[i], syntax);
+    }
+}

@@ -1,0 +1,31 @@
+/* The pieces of a statement, for the printers of whole programs. */
+#ifndef VSK_ASM_PRINT_INSN_H
+#define VSK_ASM_PRINT_INSN_H
+
+#include "core/program.h"
+#include "core/text.h"
+
+/* What source calls a register. */
+struct vsk_alias {
+    const char *name; /* NULL for its own name */
+    unsigned offset;
+    bool is_array;
+};
+
+struct vsk_aliases {
+    struct vsk_alias of[VSK_FILE_BOOLEAN + 1][VSK_MAX_FLOATS];
+};
+
+/* The mnemonic and the operands. `aliases` may be NULL, and so may `target`, the text that says
+ * where a flow instruction leads. */
+void vsk_print_statement(struct vsk_text *out, const struct vsk_profile *profile,
+                         const struct vsk_insn *insn, enum vsk_syntax syntax,
+                         const struct vsk_aliases *aliases, const char *target);
+
+/* `.xz`, or nothing for all four. */
+void vsk_print_mask(struct vsk_text *out, unsigned mask);
+
+/* The four values of a float constant: the shortest numbers that are cut to the same float24. */
+void vsk_print_floats(struct vsk_text *out, const float values[4], enum vsk_syntax syntax);
+
+#endif

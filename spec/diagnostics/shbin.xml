@@ -1,0 +1,65 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<diagnostics>
+  <diagnostic name="shbin-truncated" severity="error">
+    <summary>A SHBIN ends before one of its parts does.</summary>
+    <help>copy or build the file again</help>
+    <explanation>The place shown is the offset of the field that points past the end. libctru's
+      loader checks nothing, and would read whatever follows the file in memory.</explanation>
+  </diagnostic>
+  <diagnostic name="shbin-corrupt" severity="error">
+    <summary>A SHBIN holds something that no assembler writes.</summary>
+    <help>copy or build the file again</help>
+    <explanation>The place shown is the offset of the wrong field. A transfer in text mode damages
+      a binary in this way.</explanation>
+  </diagnostic>
+  <diagnostic name="shbin-unknown-field" severity="warning" source="3dbrew">
+    <summary>A SHBIN uses a value whose effect nobody has published.</summary>
+    <help>assemble the source with vskit to find the cause; the value is ignored here</help>
+    <explanation>picasso sets bits 8 and 9 of a call or an if when the subroutine or the else part
+      has more than 255 instructions. Emulators read only the 8 bits below them.</explanation>
+  </diagnostic>
+  <diagnostic name="too-many-words" severity="error" source="vendor">
+    <summary>The program has more instructions than the GPU holds.</summary>
+    <help>shorten it with loops and subroutines, and put vertex shaders before geometry shaders</help>
+    <explanation>A vertex unit holds 512 instructions, and a binary with a geometry shader 4096.
+      Each step of a macro and each padding `nop` counts. `asm --listing` shows what is used.</explanation>
+  </diagnostic>
+  <diagnostic name="too-many-descriptors" severity="error" source="vendor">
+    <summary>The program needs more operand descriptors than the GPU holds.</summary>
+    <help>use the same masks, swizzles and signs in more instructions</help>
+    <explanation>An instruction keeps its write mask, swizzles and signs in a table of 128 entries,
+      which all linked files share. Instructions that agree in the lanes that they read share an
+      entry. `asm --listing` shows the table.</explanation>
+  </diagnostic>
+  <diagnostic name="too-many-mad-descriptors" severity="error" source="vendor">
+    <summary>The `mad` instructions need more operand descriptors than they can reach.</summary>
+    <help>use the same masks, swizzles and signs in more of them, or write some as `mul` and `add`</help>
+    <explanation>`mad` has room for only 5 bits of a descriptor's number, so it reaches the first
+      32 entries of the table.</explanation>
+  </diagnostic>
+  <diagnostic name="too-many-entries" severity="error">
+    <summary>A binary has more than 1024 entry points.</summary>
+    <help>spread the shaders over several binaries</help>
+  </diagnostic>
+  <diagnostic name="block-too-long" severity="error" source="3dbrew">
+    <summary>A subroutine or an else part is too long for its length field.</summary>
+    <help>split it in two, or exchange the parts of the if block</help>
+    <explanation>A call holds the length of its subroutine, and an if that of its else part, in 8
+      bits. picasso lets a longer one spill over, and the block then ends early.</explanation>
+  </diagnostic>
+  <diagnostic name="not-encodable" severity="error">
+    <summary>No encoding of an instruction can hold its operands.</summary>
+    <help>copy the constant to a temporary first, or mend the table given to `--spec`</help>
+    <explanation>Only one source field of an instruction is wide enough for a constant or an
+      index, and a target has 12 bits.</explanation>
+  </diagnostic>
+  <diagnostic name="sources-exchanged" severity="note" source="inferred">
+    <summary>`min` or `max` is assembled with its sources in the other order.</summary>
+    <help>write the constant first; to turn a NaN into the constant, copy that to a temporary</help>
+    <explanation>Only the first source of `min` and `max` can be a constant. The order matters in
+      one case: with a NaN on either side, the result is the second source. vskit runs, times and
+      compiles the exchanged instruction, so the source and its binary always agree.</explanation>
+    <wrong>max r0, v0, c0</wrong>
+    <right>max r0, c0, v0</right>
+  </diagnostic>
+</diagnostics>
