@@ -63,9 +63,11 @@ vsk_status cli_require(const struct cli *cli, const char *name, const char **val
 unsigned cli_choice(const struct cli *cli, const char *name,
                     unsigned otherwise); /* place in `a|b` */
 
-/* Leaves `*value` alone if the option is not given. */
+/* These store nothing if the option is not given. A size is `WxH`, or one number for a square. */
 vsk_status cli_number(const struct cli *cli, const char *name, unsigned low, unsigned high,
                       unsigned *value);
+vsk_status cli_size(const struct cli *cli, const char *name, unsigned most, unsigned *width,
+                    unsigned *height);
 
 /* Each value of a repeated option in turn, then NULL. `*cursor` starts at 0. */
 const char *cli_next_value(const struct cli *cli, const char *name, size_t *cursor);

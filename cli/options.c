@@ -152,12 +152,32 @@ vsk_status cli_number(const struct cli *cli, const char *name, unsigned low, uns
     if (!text)
         return VSK_OK;
 
-    const long long number = strtoll(text, &end, 10);
+    const long long number = strtoll(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
 
     if (end == text || *end || number < low || number > high)
         return cli_usage_error(cli, "--%s takes a whole number from %u to %u, not `%s`", name, low,
                                high, text);
     *value = (unsigned)number;
+    return VSK_OK;
+}
+
+vsk_status cli_size(const struct cli *cli, const char *name, unsigned most, unsigned *width,
+                    unsigned *height)
+{
+    const char *text = cli_value(cli, name);
+    char *end;
+
+    if (!text)
+        return VSK_OK;
+
+    const long long across = strtoll(text, &end, 10);
+    const long long down = *end == 'x' || *end == 'X' ? strtoll(end + 1, &end, 10) : across;
+
+    if (*end || across < 1 || across > most || down < 1 || down > most)
+        return cli_usage_error(cli, "--%s takes WIDTHxHEIGHT, each from 1 to %u, not `%s`", name,
+                               most, text);
+    *width = (unsigned)across;
+    *height = (unsigned)down;
     return VSK_OK;
 }
 
