@@ -29,13 +29,14 @@ struct cli_option {
 struct cli;
 
 struct cli_command {
-    const char *name;
+    const char *name;     /* as typed: a subcommand's starts with its command's */
     const char *operands; /* as the usage line shows them */
     const char *summary;
     const struct cli_option *options[8];
     bool hazards_fail;
     vsk_status (*run)(struct cli *cli);
     vsk_status (*parse)(struct cli *cli, int argc, char **argv); /* NULL for the usual syntax */
+    const struct cli_command *const *subcommands; /* in place of `run`; a NULL ends them */
 };
 
 struct cli_given {
@@ -61,7 +62,8 @@ bool cli_has(const struct cli *cli, const char *name);
 const char *cli_value(const struct cli *cli, const char *name); /* NULL if not given */
 vsk_status cli_require(const struct cli *cli, const char *name, const char **value);
 unsigned cli_choice(const struct cli *cli, const char *name,
-                    unsigned otherwise); /* place in `a|b` */
+                    unsigned otherwise);                       /* place in `a|b` */
+unsigned cli_choices(const struct cli *cli, const char *name); /* a bit for each place given */
 
 /* These store nothing if the option is not given. A size is `WxH`, or one number for a square. */
 vsk_status cli_number(const struct cli *cli, const char *name, unsigned low, unsigned high,
@@ -106,7 +108,8 @@ vsk_status cli_write_output(struct cli *cli, const char *path, struct vsk_buffer
 vsk_status cli_close_files(struct cli *cli, vsk_status status);
 
 /* load.c */
-extern const struct cli_option cli_source_options[];  /* -D, -I, -W, --dialect, --spec, --entry */
+extern const struct cli_option cli_check_options[];   /* -W, --spec */
+extern const struct cli_option cli_source_options[];  /* those, and -D, -I, --dialect, --entry */
 extern const struct cli_option cli_rewrite_options[]; /* -O, --to, --convert-depth */
 extern const struct cli_option cli_numeric_options[]; /* --numeric, --max-steps */
 

@@ -30,9 +30,20 @@ static void print_option(const struct cli_option *option, FILE *stream)
     fputc('\n', stream);
 }
 
+static void print_subcommands(const struct cli_command *command, FILE *stream)
+{
+    fputc('\n', stream);
+    for (const struct cli_command *const *each = command->subcommands; *each; each++)
+        fprintf(stream, "  %-10s %s\n", (*each)->name, (*each)->summary);
+    fputs("\n`--help` after a command lists its options.\n", stream);
+}
+
 void cli_print_help(const struct cli_command *command, FILE *stream)
 {
-    fprintf(stream, "usage: vskit %s %s\n%s\n", command->name, command->operands, command->summary);
+    fprintf(stream, "usage: vskit %s%s%s\n%s\n", command->name, *command->name ? " " : "",
+            command->operands, command->summary);
+    if (command->subcommands)
+        print_subcommands(command, stream);
     for (size_t group = 0; group < sizeof command->options / sizeof *command->options; group++) {
         if (command->options[group])
             fputc('\n', stream);

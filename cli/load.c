@@ -9,14 +9,21 @@
 #pragma weak vsk_shader_port
 #pragma weak vsk_shader_optimise
 
+/* clang-format off */
+#define CHECK_OPTIONS \
+    {"warn", 'W', "WHAT", \
+     "-Werror makes warnings errors, -Wno-error makes hazards warnings, -Wno-NAME silences one"}, \
+    {"spec", 0, "FILE", "lay this XML table over the built-in ones"}
+/* clang-format on */
+
+const struct cli_option cli_check_options[] = {CHECK_OPTIONS, {0}};
+
 const struct cli_option cli_source_options[] = {
     {"define", 'D', "NAME[=VALUE]", "define a macro"},
     {"include-dir", 'I', "DIR", "search this folder for sources and includes"},
-    {"warn", 'W', "WHAT",
-     "-Werror makes warnings errors, -Wno-error makes hazards warnings, -Wno-NAME silences one"},
     {"dialect", 0, "auto|vendor|picasso|d3d", "read the source as this, whatever it looks like"},
-    {"spec", 0, "FILE", "lay this XML table over the built-in ones"},
     {"entry", 0, "N", "use this entry point, counted from 0"},
+    CHECK_OPTIONS,
     {0},
 };
 

@@ -9,75 +9,91 @@ enum {
 };
 
 #define COMMAND_ADDRESS(name) &cli_##name##_command,
-static const struct cli_command *const commands[] = {CLI_COMMANDS(COMMAND_ADDRESS)};
-static const size_t command_count = sizeof commands / sizeof *commands;
+static const struct cli_command *commands[] = {CLI_COMMANDS(COMMAND_ADDRESS) NULL};
 
-static void print_commands(FILE *stream)
+static const struct cli_command program = {
+    .name = "",
+    .operands = "COMMAND [OPTION...] FILE...",
+    .summary = "Assemble, check, run, time and compile vertex shaders",
+    .subcommands = commands,
+};
+
+static const char *last_word(const char *text, char separator)
 {
-    fputs("usage: vskit COMMAND [OPTION...] FILE...\n\n", stream);
-    for (size_t i = 0; i < command_count; i++)
-        if (commands[i])
-            fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\n`vskit COMMAND --help` lists a command's options.\n", stream);
+    const char *found = strrchr(text, separator);
+
+    return found ? found + 1 : text;
 }
 
-static vsk_status find_command(struct cli *cli, const char *name)
+static vsk_status enter_subcommand(struct cli *cli, const char *word)
 {
-    struct vsk_suggestion suggestion = {name};
+    struct vsk_suggestion suggestion = {word};
 
-    for (size_t i = 0; i < command_count; i++) {
-        if (!commands[i])
-            continue;
-        if (strcmp(commands[i]->name, name) == 0) {
-            cli->command = commands[i];
+    for (const struct cli_command *const *each = cli->command->subcommands; *each; each++) {
+        if (strcmp(last_word((*each)->name, ' '), word) == 0) {
+            cli->command = *each;
             return VSK_OK;
         }
-        vsk_suggest(&suggestion, commands[i]->name);
+        vsk_suggest(&suggestion, last_word((*each)->name, ' '));
     }
     if (suggestion.is_close)
-        return cli_usage_error(cli, "`%s` is not a command; did you mean `%s`?", name,
+        return cli_usage_error(cli, "`%s` is not a command; did you mean `%s`?", word,
                                suggestion.best);
-    return cli_usage_error(cli, "`%s` is not a command", name);
+    return cli_usage_error(cli, "`%s` is not a command", word);
 }
 
-/* `argv[0]` is the command's name. */
-static vsk_status run_command(struct cli *cli, const char *name, int argc, char **argv)
+static vsk_status show_help(const struct cli *cli)
 {
-    CLI_TRY(find_command(cli, name));
+    cli_print_help(cli->command, stdout);
+    return VSK_OK;
+}
+
+/* `argv[0]` is the command's own word. */
+static vsk_status run_command(struct cli *cli, int argc, char **argv)
+{
+    bool wants_help = false;
+
+    for (; cli->command->subcommands && argc > 1; argc--, argv++) {
+        if (strcmp(argv[1], "help") == 0 || strcmp(argv[1], "--help") == 0 ||
+            strcmp(argv[1], "-h") == 0)
+            wants_help = true;
+        else
+            CLI_TRY(enter_subcommand(cli, argv[1]));
+    }
+    if (wants_help)
+        return show_help(cli);
+    if (cli->command->subcommands) {
+        cli_print_help(cli->command, stderr);
+        return VSK_BAD_ARGUMENT;
+    }
     cli->context = vsk_context_create();
     if (!cli->context)
         return VSK_NO_MEMORY;
     CLI_TRY((cli->command->parse ? cli->command->parse : cli_parse_options)(cli, argc, argv));
-    if (!cli->command->parse && cli_has(cli, "help")) {
-        cli_print_help(cli->command, stdout);
-        return VSK_OK;
-    }
-    return cli->command->run(cli);
+    return !cli->command->parse && cli_has(cli, "help") ? show_help(cli) : cli->command->run(cli);
 }
 
 static vsk_status dispatch(struct cli *cli, int argc, char **argv)
 {
-    const char *slash = argc ? strrchr(argv[0], '/') : NULL;
-
-    if (argc && strcmp(slash ? slash + 1 : argv[0], "picasso") == 0)
-        return run_command(cli, "picasso", argc, argv);
-    if (argc < 2) {
-        print_commands(stderr);
-        return VSK_BAD_ARGUMENT;
-    }
-    if (strcmp(argv[1], "--version") == 0)
+    size_t kept = 0;                                                  /* SCAFFOLD */
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) { /* SCAFFOLD */
+        const struct cli_command *command = commands[i];              /* SCAFFOLD */
+        commands[i] = NULL;                                           /* SCAFFOLD */
+        commands[kept] = command;                                     /* SCAFFOLD */
+        kept += command != NULL;                                      /* SCAFFOLD */
+    }                                                                 /* SCAFFOLD */
+    if (argc && strcmp(last_word(argv[0], '/'), "picasso") == 0) {
+        cli->command = &cli_picasso_command;
+    } else if (argc == 2 && strcmp(argv[1], "--version") == 0) {
         printf("vskit %s\n", vsk_version());
-    else if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
-             strcmp(argv[1], "help") == 0)
-        print_commands(stdout);
-    else
-        return run_command(cli, argv[1], argc - 1, argv + 1);
-    return VSK_OK;
+        return VSK_OK;
+    }
+    return run_command(cli, argc, argv);
 }
 
 int main(int argc, char **argv)
 {
-    struct cli cli = {0};
+    struct cli cli = {&program};
     const vsk_status status = cli_close_files(&cli, dispatch(&cli, argc, argv));
 
     cli_flush_diagnostics(&cli);

@@ -143,6 +143,16 @@ unsigned cli_choice(const struct cli *cli, const char *name, unsigned otherwise)
     return given ? (unsigned)find_choice(given->option->argument, given->value) : otherwise;
 }
 
+unsigned cli_choices(const struct cli *cli, const char *name)
+{
+    unsigned places = 0;
+
+    for (const struct cli_given *given = cli->given; given < cli->given + cli->given_count; given++)
+        if (strcmp(given->option->name, name) == 0)
+            places |= 1u << find_choice(given->option->argument, given->value);
+    return places;
+}
+
 vsk_status cli_number(const struct cli *cli, const char *name, unsigned low, unsigned high,
                       unsigned *value)
 {

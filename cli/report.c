@@ -53,8 +53,8 @@ vsk_status cli_usage_error(const struct cli *cli, const char *format, ...)
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "\nhelp: see `vskit %s%s--help`\n", cli->command ? cli->command->name : "",
-            cli->command ? " " : "");
+    fprintf(stderr, "\nhelp: see `vskit %s%s--help`\n", cli->command->name,
+            *cli->command->name ? " " : "");
     return VSK_BAD_ARGUMENT;
 }
 
