@@ -1,4 +1,4 @@
-# The lists of files are in sources.am, which scripts/bootstrap writes from the tree.
+# The lists of files are in sources.am, which scripts/list-sources writes from the tree.
 ACLOCAL_AMFLAGS = -I m4
 FEATURES = -std=c11 -D_GNU_SOURCE
 AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include $(XML_CFLAGS) $(CLI_CFLAGS)
@@ -22,7 +22,15 @@ pkgconfig_DATA = lib/vskit.pc
 if PROGRAM
 bin_PROGRAMS = vskit
 vskit_LDADD = libinternal.la $(CLI_LIBS)
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = cli/completion/vskit
+if NATIVE
+nodist_man_MANS = vskit.1
 endif
+endif
+
+vskit.1: vskit$(EXEEXT) scripts/write-man
+	$(AM_V_GEN)$(srcdir)/scripts/write-man ./vskit >$@.new && mv $@.new $@
 
 check_LIBRARIES = tests/libsupport.a
 LDADD = tests/libsupport.a libinternal.la -lcmocka
@@ -48,4 +56,4 @@ $(DIAGNOSTIC_NAMES): spec/diagnostics/%.h: spec/diagnostics/%.xml | $(GENERATOR)
 	$(AM_V_GEN)$(GENERATOR) names $(srcdir)/spec/schema/diagnostics.xsd $< >$@.new && mv $@.new $@
 
 BUILT_SOURCES = $(DIAGNOSTIC_NAMES) $(PARSER_INTERFACES)
-CLEANFILES = $(GENERATOR) spec/tables.c $(DIAGNOSTIC_NAMES)
+CLEANFILES = vskit.1 $(GENERATOR) spec/tables.c $(DIAGNOSTIC_NAMES)

@@ -1,4 +1,5 @@
 AC_INIT([vskit], [0.1.0])
+m4_syscmd([scripts/list-sources])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_SRCDIR([spec/pica200.xml])
@@ -42,6 +43,7 @@ AM_CONDITIONAL([JIT], [test "$have_zydis" = yes])
 
 AC_ARG_ENABLE([program], [AS_HELP_STRING([--disable-program], [build only the library])])
 AM_CONDITIONAL([PROGRAM], [test "$enable_program" != no])
+AM_CONDITIONAL([NATIVE], [test "$cross_compiling" != yes])
 AC_ARG_WITH([assimp], [AS_HELP_STRING([--without-assimp], [leave out reading of meshes])])
 AS_IF([test "$enable_program" != no], [
     PKG_CHECK_MODULES([CLI], [jansson libpng])
