@@ -1,8 +1,21 @@
+#include "config.h"
+
 #include "lib/run.h"
 
+#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
+#include "backends/simd/simd.h"
+#include "lib/float_state.h"
 #include "lib/objects.h"
+#include "spec/diagnostics/core.h"
+#include "spec/diagnostics/engines.h"
+
+#undef HAVE_ZYDIS
+#ifdef HAVE_ZYDIS
+#include "backends/x86/x86.h"
+#endif
 
 static bool are_valid(const struct vsk_runner_options *options)
 {
@@ -13,6 +26,75 @@ static bool are_valid(const struct vsk_runner_options *options)
            (lanes == 0 || lanes == 4 || lanes == 8 || lanes == 16);
 }
 
+/* Some emulators, Valgrind among them, never raise the flag that unguarded kernels rely on. */
+static bool reports_invalid_operations(void)
+{
+    volatile float number = 0;
+
+    vsk_float_clear_invalid();
+    number = number * INFINITY;
+    return vsk_float_was_invalid();
+}
+
+/* Takes the engine if it can compile a first kernel. */
+static vsk_status start(struct vsk_runner *runner, enum vsk_engine engine,
+                        vsk_host_compiler *compile, unsigned lanes)
+{
+    const struct vsk_host_kernel *kernel;
+
+    runner->options.engine = engine;
+    runner->compile = compile;
+    runner->lanes = lanes;
+    return vsk_variant_kernel(runner, runner->variants->items, runner->always_guards, &kernel);
+}
+
+/* `*obstacle` says why not, on VSK_UNSUPPORTED. */
+static vsk_status start_jit(struct vsk_runner *runner, const char **obstacle)
+{
+#ifdef HAVE_ZYDIS
+    const unsigned lanes = vsk_x86_lanes(runner->options.max_lanes);
+
+    if (lanes) {
+        *obstacle = "the system allows no executable memory";
+        return start(runner, VSK_ENGINE_JIT, vsk_x86_compile, lanes);
+    }
+    *obstacle = runner->options.max_lanes < 8 ? "the JIT needs 8 or 16 lanes"
+                                              : "the JIT needs a processor with AVX2 and FMA";
+#else
+    (void)runner;
+    *obstacle = "this build has no JIT";
+#endif
+    return VSK_UNSUPPORTED;
+}
+
+static vsk_status choose_engine(struct vsk_runner *runner, enum vsk_engine wanted,
+                                struct vsk_diags *diags)
+{
+    const struct vsk_ssa_options options = {runner->options.numeric,
+                                            .max_steps = runner->options.max_steps};
+    struct vsk_ssa_refusal refusal;
+    const char *obstacle;
+    vsk_status status =
+        vsk_ssa_create(runner->program, runner->entry, &options, &runner->ssa, &refusal);
+
+    vsk_diags_begin(diags);
+    if (status == VSK_UNSUPPORTED)
+        return vsk_report(diags, VSK_DIAG_REFERENCE_FALLBACK, refusal.loc,
+                          "the program %s, so it runs on the reference interpreter",
+                          refusal.reason);
+    VSK_TRY(status);
+    VSK_TRY(vsk_variants_create(runner));
+    vsk_host_plan_table(runner->ssa, &runner->table);
+    runner->always_guards = runner->ssa->zero_wins && !reports_invalid_operations();
+    if (wanted != VSK_ENGINE_SIMD && (status = start_jit(runner, &obstacle)) != VSK_UNSUPPORTED)
+        return status;
+    if (wanted == VSK_ENGINE_JIT)
+        VSK_TRY(vsk_report(diags, VSK_DIAG_JIT_FALLBACK, (struct vsk_loc){0},
+                           "%s, so the program runs on the SIMD engine", obstacle));
+    return start(runner, VSK_ENGINE_SIMD, vsk_simd_compile,
+                 vsk_simd_lanes(runner->options.max_lanes));
+}
+
 vsk_status vsk_runner_create(const struct vsk_shader *shader,
                              const struct vsk_runner_options *options, struct vsk_runner **runner)
 {
@@ -21,18 +103,40 @@ vsk_status vsk_runner_create(const struct vsk_shader *shader,
         return VSK_BAD_ARGUMENT;
     if (shader->entry->is_geometry)
         return VSK_UNSUPPORTED;
-    *runner = malloc(sizeof **runner);
-    if (!*runner)
+
+    struct vsk_runner *made = malloc(sizeof *made);
+    vsk_status status = VSK_OK;
+    vsk_float_state callers;
+
+    if (!made)
         return VSK_NO_MEMORY;
-    **runner = (struct vsk_runner){
-        shader->program,          shader->entry, *options, 1, shader->interface.inputs,
-        shader->interface.outputs};
-    (*runner)->options.engine = VSK_ENGINE_REFERENCE;
-    return VSK_OK;
+    *made = (struct vsk_runner){
+        shader->program,
+        shader->entry,
+        {VSK_ENGINE_REFERENCE, options->numeric,
+         options->max_steps ? options->max_steps : VSK_DEFAULT_MAX_STEPS,
+         options->max_lanes ? options->max_lanes : UINT_MAX},
+        .lanes = 1,
+        .inputs = shader->interface.inputs,
+        .outputs = shader->interface.outputs,
+    };
+    vsk_float_enter(&callers); /* constants are folded */
+    if (options->engine != VSK_ENGINE_REFERENCE)
+        status = choose_engine(made, options->engine, &shader->context->diags);
+    vsk_float_leave(&callers);
+    if (status == VSK_OK)
+        *runner = made;
+    else
+        vsk_runner_destroy(made);
+    return status;
 }
 
 void vsk_runner_destroy(struct vsk_runner *runner)
 {
+    if (!runner)
+        return;
+    vsk_variants_destroy(runner->variants);
+    vsk_ssa_destroy(runner->ssa);
     free(runner);
 }
 
@@ -72,5 +176,5 @@ vsk_status vsk_runner_run(const struct vsk_runner *runner, const struct vsk_draw
 
     if (!is_valid_draw(runner, draw))
         return VSK_BAD_ARGUMENT;
-    return vsk_run_shared(runner, draw, fault ? fault : &ignored);
+    return draw->count ? vsk_run_shared(runner, draw, fault ? fault : &ignored) : VSK_OK;
 }

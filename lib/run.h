@@ -2,8 +2,27 @@
 #ifndef VSK_LIB_RUN_H
 #define VSK_LIB_RUN_H
 
-#include "core/program.h"
-#include "vskit/run.h"
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "backends/ssa/host.h"
+
+enum {
+    VSK_MAX_VARIANTS = 16
+};
+
+/* The kernels for one layout: unguarded, then guarded. Each is compiled when first needed. */
+struct vsk_variant {
+    struct vsk_host_layout layout;
+    _Atomic(struct vsk_host_kernel *) kernels[2];
+};
+
+/* The only part of a runner that changes. It grows under the lock, and is read without it. */
+struct vsk_variants {
+    pthread_mutex_t lock;
+    atomic_uint count;
+    struct vsk_variant items[VSK_MAX_VARIANTS]; /* the first is for arrays of vec4 */
+};
 
 struct vsk_runner {
     const struct vsk_program *program;
@@ -12,6 +31,13 @@ struct vsk_runner {
     unsigned lanes;
     uint32_t inputs; /* a bit a register */
     uint32_t outputs;
+
+    /* For all but the reference. */
+    struct vsk_ssa *ssa;
+    struct vsk_host_table table;
+    vsk_host_compiler *compile;
+    struct vsk_variants *variants;
+    bool always_guards; /* the processor does not report invalid operations */
 };
 
 /* Vertices `first` up to `end` of a draw. */
@@ -31,9 +57,19 @@ void vsk_read_array(const struct vsk_input_array *array, struct vsk_range range,
 void vsk_write_array(const struct vsk_output_array *array, struct vsk_range range,
                      const float *from);
 
-/* run_range.c: on the calling thread. */
-vsk_status vsk_run_range(const struct vsk_runner *runner, const struct vsk_draw *draw,
-                         struct vsk_range range, struct vsk_fault *fault);
+/* run_variants.c. Finding adds the layout if it is new, and gives NULL once there is no room. */
+vsk_status vsk_variants_create(struct vsk_runner *runner);
+void vsk_variants_destroy(struct vsk_variants *variants);
+struct vsk_variant *vsk_variant_find(const struct vsk_runner *runner,
+                                     const struct vsk_host_layout *layout);
+vsk_status vsk_variant_kernel(const struct vsk_runner *runner, struct vsk_variant *variant,
+                              bool guarded, const struct vsk_host_kernel **kernel);
+
+/* run_reference.c and run_kernels.c: on the calling thread, in the default floating-point state. */
+vsk_status vsk_run_reference(const struct vsk_runner *runner, const struct vsk_draw *draw,
+                             struct vsk_range range, struct vsk_fault *fault);
+vsk_status vsk_run_kernels(const struct vsk_runner *runner, const struct vsk_draw *draw,
+                           struct vsk_range range, struct vsk_fault *fault);
 
 /* run_threads.c: the whole draw, on as many of its threads as pay. */
 vsk_status vsk_run_shared(const struct vsk_runner *runner, const struct vsk_draw *draw,

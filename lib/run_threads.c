@@ -1,8 +1,6 @@
 /* Shares a draw among threads. Each takes the next piece when it is free, so pieces start in order
  * and every vertex before a failed piece gets done. */
-#include <pthread.h>
-#include <stdatomic.h>
-
+#include "lib/float_state.h"
 #include "lib/run.h"
 
 enum {
@@ -25,6 +23,20 @@ struct worker {
     struct vsk_fault fault;
 };
 
+static vsk_status run_range(const struct vsk_runner *runner, const struct vsk_draw *draw,
+                            struct vsk_range range, struct vsk_fault *fault)
+{
+    vsk_float_state callers;
+
+    vsk_float_enter(&callers);
+
+    const vsk_status status = runner->compile ? vsk_run_kernels(runner, draw, range, fault)
+                                              : vsk_run_reference(runner, draw, range, fault);
+
+    vsk_float_leave(&callers);
+    return status;
+}
+
 static void *work(void *argument)
 {
     struct worker *worker = argument;
@@ -36,7 +48,7 @@ static void *work(void *argument)
         const struct vsk_range range = {
             worker->first, left < shared->piece ? count : worker->first + shared->piece};
 
-        worker->status = vsk_run_range(shared->runner, shared->draw, range, &worker->fault);
+        worker->status = run_range(shared->runner, shared->draw, range, &worker->fault);
         if (worker->status != VSK_OK) {
             atomic_store(&shared->next, count);
             break;
@@ -81,5 +93,5 @@ vsk_status vsk_run_shared(const struct vsk_runner *runner, const struct vsk_draw
         threads = draw->count / shared.piece;
     if (threads > 1)
         return run_on_threads(&shared, threads, fault);
-    return vsk_run_range(runner, draw, (struct vsk_range){0, draw->count}, fault);
+    return run_range(runner, draw, (struct vsk_range){0, draw->count}, fault);
 }

@@ -1,8 +1,8 @@
 #include "lib/run.h"
 #include "vm/machine.h"
 
-vsk_status vsk_run_range(const struct vsk_runner *runner, const struct vsk_draw *draw,
-                         struct vsk_range range, struct vsk_fault *fault)
+vsk_status vsk_run_reference(const struct vsk_runner *runner, const struct vsk_draw *draw,
+                             struct vsk_range range, struct vsk_fault *fault)
 {
     struct vsk_machine machine;
     struct vsk_vertex in = {0};

@@ -1,0 +1,367 @@
+/* From the SSA to steps. Both sides of an IF run for the whole block, unless no active vertex takes
+ * one, and a PHI picks between them. A loop runs until its last vertex has left. */
+#include "backends/simd/steps.h"
+
+struct translator {
+    const struct vsk_ssa *ssa;
+    bool guarded;
+    struct vsk_arena *arena;
+    struct vsk_simd_steps *steps;
+    vsk_status status;
+    uint32_t held;     /* the name whose value is in the accumulator, or 0 */
+    bool *is_done;     /* for each value: another node's step does its work */
+    uint32_t *masks;   /* for each scope: the name of its active vertices; 0 for all */
+    uint32_t *anchors; /* for each scope: its SKIP, or the step that its REPEAT goes to */
+};
+
+static const uint8_t step_ops[] = {
+    [VSK_SSA_NEG] = VSK_STEP_NEG,
+    [VSK_SSA_ADD] = VSK_STEP_ADD,
+    [VSK_SSA_SUB] = VSK_STEP_SUB,
+    [VSK_SSA_MUL] = VSK_STEP_MUL,
+    [VSK_SSA_MIN] = VSK_STEP_MIN,
+    [VSK_SSA_MAX] = VSK_STEP_MAX,
+    [VSK_SSA_FLOOR] = VSK_STEP_FLOOR,
+    [VSK_SSA_RCP] = VSK_STEP_RCP,
+    [VSK_SSA_RSQ] = VSK_STEP_RSQ,
+    [VSK_SSA_EX2] = VSK_STEP_EX2,
+    [VSK_SSA_LG2] = VSK_STEP_LG2,
+    [VSK_SSA_CUT] = VSK_STEP_CUT,
+    [VSK_SSA_EQ] = VSK_STEP_EQ,
+    [VSK_SSA_LT] = VSK_STEP_LT,
+    [VSK_SSA_LE] = VSK_STEP_LE,
+    [VSK_SSA_NOT] = VSK_STEP_NOT,
+    [VSK_SSA_AND] = VSK_STEP_AND,
+    [VSK_SSA_OR] = VSK_STEP_OR,
+    [VSK_SSA_TRUNCATE] = VSK_STEP_TRUNCATE,
+    [VSK_SSA_OFFSET] = VSK_STEP_OFFSET,
+    [VSK_SSA_SIGN_EXTEND] = VSK_STEP_SIGN_EXTEND,
+    [VSK_SSA_INT_ADD] = VSK_STEP_INT_ADD,
+    [VSK_SSA_INT_LT] = VSK_STEP_INT_LT,
+    [VSK_SSA_FAULT] = VSK_STEP_FAULT,
+};
+
+static bool is_scalar(const struct translator *t, uint32_t name)
+{
+    return name < t->ssa->body;
+}
+
+static uint32_t here(const struct translator *t)
+{
+    return (uint32_t)t->steps->list.count;
+}
+
+static void add(struct translator *t, struct vsk_simd_step step)
+{
+    if (step.op < VSK_STEP_SCALAR && is_scalar(t, step.b))
+        step.op += VSK_STEP_SCALAR;
+    if (t->status == VSK_OK)
+        t->status = VSK_APPEND(t->arena, t->steps->list, step);
+    t->held = 0;
+}
+
+static void apply(struct translator *t, enum vsk_step_op op, uint32_t a, uint32_t b)
+{
+    add(t, (struct vsk_simd_step){(uint16_t)op, .a = a, .b = b});
+}
+
+static void load(struct translator *t, uint32_t name)
+{
+    if (t->held != name)
+        apply(t, VSK_STEP_LOAD, 0, name);
+    t->held = name;
+}
+
+static uint32_t store(struct translator *t, uint32_t name)
+{
+    apply(t, VSK_STEP_STORE, name, 0);
+    return t->held = name;
+}
+
+static uint32_t copy(struct translator *t, uint32_t name)
+{
+    load(t, name);
+    return store(t, t->steps->name_count++);
+}
+
+static uint32_t as_tile(struct translator *t, uint32_t name)
+{
+    return is_scalar(t, name) ? copy(t, name) : name;
+}
+
+static bool is_guarded(const struct translator *t, const struct vsk_ssa_node *node)
+{
+    return node->op == VSK_SSA_MUL && t->guarded && vsk_host_needs_guard(t->ssa, node);
+}
+
+/* Marks the products that are left to the ADD that reads them. */
+static void find_products(const struct translator *t)
+{
+    VSK_EACH (node, t->ssa->nodes) {
+        for (unsigned i = 0; node->op == VSK_SSA_ADD && i < 2; i++)
+            t->is_done[node->args[i]] = vsk_host_is_own_product(t->ssa, node->args[i], node) &&
+                                        !is_scalar(t, node->args[i]) &&
+                                        !is_guarded(t, vsk_ssa_at(t->ssa, node->args[i]));
+    }
+}
+
+static void compute(struct translator *t, const struct vsk_ssa_node *node)
+{
+    const bool commutes = node->op == VSK_SSA_ADD || node->op == VSK_SSA_MUL ||
+                          node->op == VSK_SSA_AND || node->op == VSK_SSA_OR;
+    const bool swaps = commutes && t->held == node->args[1];
+
+    load(t, node->args[swaps]);
+    apply(t, is_guarded(t, node) ? VSK_STEP_GUARDED_MUL : step_ops[node->op], 0,
+          node->arg_count > 1 ? node->args[!swaps] : 0);
+}
+
+static bool is_left_product(const struct translator *t, vsk_value value)
+{
+    return t->is_done[value] && vsk_ssa_at(t->ssa, value)->op == VSK_SSA_MUL;
+}
+
+static void sum(struct translator *t, const struct vsk_ssa_node *node)
+{
+    const bool last = is_left_product(t, node->args[1]);
+    const struct vsk_ssa_node *product = vsk_ssa_at(t->ssa, node->args[last]);
+    const vsk_value other = node->args[!last];
+
+    if (!is_left_product(t, node->args[last])) {
+        compute(t, node);
+        return;
+    }
+    if (is_left_product(t, other))
+        compute(t, vsk_ssa_at(t->ssa, other));
+    else
+        load(t, other);
+    apply(t, VSK_STEP_ADD_PRODUCT, product->args[0], product->args[1]);
+}
+
+static void blend(struct translator *t, uint32_t condition, uint32_t yes, uint32_t no)
+{
+    const uint32_t mask = as_tile(t, condition);
+
+    load(t, no);
+    apply(t, VSK_STEP_BLEND, mask, yes);
+}
+
+/* One step reads all the lanes of a register, which the SSA has close together. */
+static void read_quad(struct translator *t, vsk_value first, enum vsk_step_op op)
+{
+    enum {
+        REACH = 64
+    };
+    const struct vsk_ssa_node *node = vsk_ssa_at(t->ssa, first);
+    struct vsk_simd_step step = {(uint16_t)op, .number = node->reg, .a = node->args[0]};
+
+    for (vsk_value value = first; value < first + REACH && value < t->ssa->nodes.count; value++) {
+        const struct vsk_ssa_node *other = vsk_ssa_at(t->ssa, value);
+
+        if (other->op == node->op && other->reg == node->reg && other->args[0] == node->args[0] &&
+            other->scope == node->scope && !t->is_done[value]) {
+            step.quad[other->lane] = value;
+            t->is_done[value] = true;
+        }
+    }
+    add(t, step);
+}
+
+/* The four OUTPUTs from `first` on. */
+static void write_quad(struct translator *t, vsk_value first)
+{
+    const struct vsk_ssa_node *lanes = vsk_ssa_at(t->ssa, first);
+    const uint16_t from = vsk_ssa_at(t->ssa, lanes->args[0])->reg;
+    struct vsk_simd_step step = {VSK_STEP_WRITE, .number = lanes->reg};
+    bool passes = true;
+
+    for (unsigned lane = 0; lane < 4; lane++) {
+        const struct vsk_ssa_node *source = vsk_ssa_at(t->ssa, lanes[lane].args[0]);
+
+        passes &= source->op == VSK_SSA_INPUT && source->reg == from && source->lane == lane;
+        step.quad[lane] = as_tile(t, lanes[lane].args[0]);
+        t->is_done[first + lane] = true;
+    }
+    add(t, passes ? (struct vsk_simd_step){VSK_STEP_PASS, from, lanes->reg} : step);
+}
+
+/* `scope` is the IF itself or its ELSE. */
+static void open_side(struct translator *t, vsk_value scope, const struct vsk_ssa_node *test)
+{
+    const struct vsk_ssa_node *opener = vsk_ssa_at(t->ssa, scope);
+
+    if (opener->partner == scope + 1)
+        return;
+    load(t, test->args[0]);
+    if (opener != test)
+        apply(t, VSK_STEP_NOT, 0, 0);
+    if (t->masks[test->scope])
+        apply(t, VSK_STEP_AND, 0, t->masks[test->scope]);
+    t->masks[scope] = store(t, t->steps->name_count++);
+    t->anchors[scope] = here(t);
+    apply(t, VSK_STEP_SKIP, 0, 0);
+}
+
+static void close_side(struct translator *t, vsk_value scope)
+{
+    if (t->anchors[scope] && t->status == VSK_OK)
+        t->steps->list.items[t->anchors[scope]].number = here(t);
+    t->held = 0;
+}
+
+static vsk_value end_of_run(const struct translator *t, vsk_value value, enum vsk_ssa_op op)
+{
+    while (value < t->ssa->nodes.count && vsk_ssa_at(t->ssa, value)->op == op)
+        value++;
+    return value;
+}
+
+static void open_loop(struct translator *t, vsk_value loop)
+{
+    const struct vsk_ssa_node *node = vsk_ssa_at(t->ssa, loop);
+    const vsk_value carries_end = end_of_run(t, loop + 1, VSK_SSA_CARRY);
+    const vsk_value exits_end = end_of_run(t, node->partner + 1, VSK_SSA_EXIT);
+
+    for (vsk_value carry = loop + 1; carry < carries_end; carry++) {
+        load(t, vsk_ssa_at(t->ssa, carry)->args[0]);
+        store(t, carry);
+    }
+    /* The placeholder's scalar is zero. */
+    apply(t, VSK_STEP_LOAD, 0, t->masks[node->scope]);
+    if (!t->masks[node->scope])
+        apply(t, VSK_STEP_NOT, 0, 0);
+    t->masks[loop] = store(t, t->steps->name_count++);
+    for (vsk_value exit = node->partner + 1; exit < exits_end; exit++)
+        store(t, exit);
+    t->anchors[loop] = here(t);
+    t->held = 0;
+}
+
+/* A CARRY that takes the value of another reads a copy, made before any of them changes. */
+static void carry_over(struct translator *t, vsk_value loop)
+{
+    const vsk_value end = end_of_run(t, loop + 1, VSK_SSA_CARRY);
+    uint32_t next_copy = t->steps->name_count;
+
+    for (vsk_value carry = loop + 1; carry < end; carry++) {
+        const vsk_value next = vsk_ssa_at(t->ssa, carry)->args[1];
+
+        if (next > loop && next < carry)
+            copy(t, next);
+    }
+    for (vsk_value carry = loop + 1; carry < end; carry++) {
+        const vsk_value next = vsk_ssa_at(t->ssa, carry)->args[1];
+
+        load(t, next > loop && next < carry ? next_copy++ : next);
+        store(t, carry);
+    }
+}
+
+static void close_loop(struct translator *t, vsk_value repeat)
+{
+    const struct vsk_ssa_node *node = vsk_ssa_at(t->ssa, repeat);
+    const uint32_t mask = t->masks[node->partner];
+    const vsk_value exits_end = end_of_run(t, repeat + 1, VSK_SSA_EXIT);
+
+    for (vsk_value exit = repeat + 1; exit < exits_end; exit++) {
+        const vsk_value last = vsk_ssa_at(t->ssa, exit)->args[0];
+
+        if (node->rate == VSK_RATE_VERTEX)
+            blend(t, mask, last, exit);
+        else
+            load(t, last);
+        store(t, exit);
+    }
+    load(t, node->args[0]);
+    apply(t, VSK_STEP_AND, 0, mask);
+    store(t, mask);
+    carry_over(t, node->partner);
+    load(t, mask);
+    add(t, (struct vsk_simd_step){VSK_STEP_REPEAT, .number = t->anchors[node->partner]});
+}
+
+static void translate_control(struct translator *t, vsk_value value)
+{
+    const struct vsk_ssa_node *node = vsk_ssa_at(t->ssa, value);
+
+    if (node->op == VSK_SSA_IF) {
+        open_side(t, value, node);
+    } else if (node->op == VSK_SSA_ELSE) {
+        const vsk_value test = vsk_ssa_at(t->ssa, node->partner)->partner;
+
+        close_side(t, test);
+        open_side(t, value, vsk_ssa_at(t->ssa, test));
+    } else if (node->op == VSK_SSA_ENDIF) {
+        close_side(t, vsk_ssa_at(t->ssa, node->partner)->partner);
+    } else if (node->op == VSK_SSA_LOOP) {
+        open_loop(t, value);
+    } else if (node->op == VSK_SSA_REPEAT) {
+        close_loop(t, value);
+    } else if (node->op == VSK_SSA_OUTPUT) {
+        write_quad(t, value);
+    } else {
+        compute(t, node);
+    }
+}
+
+static void translate_value(struct translator *t, vsk_value value)
+{
+    const struct vsk_ssa_node *node = vsk_ssa_at(t->ssa, value);
+
+    switch (node->op) {
+    case VSK_SSA_CARRY:
+    case VSK_SSA_EXIT:
+        return;
+    case VSK_SSA_INPUT:
+        read_quad(t, value, VSK_STEP_READ);
+        return;
+    case VSK_SSA_INDEXED:
+        if (node->rate == VSK_RATE_VERTEX) {
+            read_quad(t, value, VSK_STEP_FETCH);
+            return;
+        }
+        add(t, (struct vsk_simd_step){VSK_STEP_PICK, .number = node->reg * 4u + node->lane,
+                                      .a = node->args[0]});
+        break;
+    case VSK_SSA_SELECT:
+    case VSK_SSA_PHI:
+        blend(t, node->args[0], node->args[1], node->args[2]);
+        break;
+    case VSK_SSA_ADD:
+        sum(t, node);
+        break;
+    default:
+        compute(t, node);
+    }
+    store(t, value);
+}
+
+vsk_status vsk_simd_translate(struct vsk_arena *arena, const struct vsk_host_request *request,
+                              struct vsk_simd_steps *steps)
+{
+    const size_t count = request->ssa->nodes.count;
+    struct translator t = {
+        request->ssa,
+        request->guarded,
+        arena,
+        steps,
+        .is_done = VSK_NEW(arena, bool, count),
+        .masks = VSK_NEW(arena, uint32_t, count),
+        .anchors = VSK_NEW(arena, uint32_t, count),
+    };
+
+    if (!t.is_done || !t.masks || !t.anchors)
+        return VSK_NO_MEMORY;
+    *steps = (struct vsk_simd_steps){.name_count = (uint32_t)count};
+    find_products(&t);
+    for (vsk_value value = t.ssa->body; value < count; value++) {
+        if (t.is_done[value])
+            continue;
+        if (vsk_ssa_at(t.ssa, value)->type == VSK_SSA_VOID)
+            translate_control(&t, value);
+        else
+            translate_value(&t, value);
+    }
+    apply(&t, VSK_STEP_END, 0, 0);
+    return t.status;
+}
