@@ -1,4 +1,11 @@
 AC_INIT([vskit], [0.1.0])
+
+dnl After each check, autoconf takes our core/ folder for a core dump and tries to remove it.
+rm() {
+    if test "$[]1 $[]2" = "-f core"; then shift 2; set -- -f "$[]@"; fi
+    command rm "$[]@"
+}
+
 m4_syscmd([scripts/list-sources])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
