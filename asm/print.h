@@ -11,9 +11,10 @@
 void vsk_print_insn(struct vsk_text *out, const struct vsk_program *program,
                     const struct vsk_insn *insn, enum vsk_syntax syntax);
 
-/* A PICA200 program as source that assembles to the same binary. picasso's dialect can say
- * anything; the vendor's gives VSK_UNSUPPORTED, and in `*lack` what it has no words for. */
-vsk_status vsk_print_picasso(struct vsk_text *out, const struct vsk_program *program);
+/* A PICA200 program as source that assembles to the same binary. If the dialect has no words for
+ * something, `*lack` names it, and the text is only near to the program. */
+vsk_status vsk_print_picasso(struct vsk_text *out, const struct vsk_program *program,
+                             const char **lack);
 vsk_status vsk_print_vendor(struct vsk_text *out, const struct vsk_program *program,
                             const char **lack);
 

@@ -29,6 +29,7 @@ unsigned vsk_shbin_word_limit(const struct vsk_program *program);
 
 /* The code as a binary holds it. Counts may pass their limits; the words then mean nothing. */
 struct vsk_shbin_code {
+    const struct vsk_insn *insns; /* with their sources in order, and their descriptors */
     uint32_t *words;              /* one for each instruction */
     struct vsk_descriptor *table; /* asm/shbin/descriptors.h */
     unsigned descriptor_count;

@@ -1,14 +1,26 @@
 #include "vskit/binary.h"
 
 #include "asm/d3d/d3d.h"
+#include "asm/listing.h"
+#include "asm/print.h"
 #include "asm/shbin.h"
 #include "lib/objects.h"
+#include "spec/diagnostics/shbin.h"
 
 #pragma weak vsk_d3d_write
+#pragma weak vsk_d3d_print
 
 static bool is_d3d(const struct vsk_shader *shader)
 {
     return shader->program->profile->container == VSK_CONTAINER_D3D;
+}
+
+static vsk_status finish(vsk_status status, struct vsk_text *out, struct vsk_buffer *buffer)
+{
+    if (status == VSK_OK)
+        return vsk_text_finish(out, buffer);
+    vsk_text_release(out);
+    return status;
 }
 
 vsk_status vsk_shader_encode(const struct vsk_shader *shader, struct vsk_buffer *binary)
@@ -21,4 +33,71 @@ vsk_status vsk_shader_encode(const struct vsk_shader *shader, struct vsk_buffer 
         return vsk_shbin_write(diags, shader->program, binary);
     vsk_d3d_write(&out, shader->written);
     return vsk_text_finish(&out, binary);
+}
+
+static vsk_status print_pica200(const struct vsk_shader *shader, bool is_vendor,
+                                struct vsk_text *out, const char **lack)
+{
+    vsk_text_release(out);
+    return (is_vendor ? vsk_print_vendor : vsk_print_picasso)(out, shader->program, lack);
+}
+
+/* Where the shader's own dialect falls short, the other may not. picasso's comes nearest. */
+static vsk_status print_in_best_dialect(const struct vsk_shader *shader, struct vsk_text *out)
+{
+    const bool is_vendor = shader->syntax == VSK_SYNTAX_VENDOR;
+    const char *lack;
+
+    VSK_TRY(print_pica200(shader, is_vendor, out, &lack));
+    if (lack)
+        VSK_TRY(print_pica200(shader, !is_vendor, out, &lack));
+    if (lack)
+        VSK_TRY(print_pica200(shader, false, out, &lack));
+    if (!lack)
+        return VSK_OK;
+    return vsk_report(&shader->context->diags, VSK_DIAG_INEXACT_SOURCE, shader->entry->loc,
+                      "source cannot express %s, so it will not assemble to the same binary", lack);
+}
+
+static vsk_status print(const struct vsk_shader *shader, const struct vsk_print_options *options,
+                        struct vsk_text *out)
+{
+    static const char *const dialects[] = {"", "the vendor's", "picasso's", "Direct3D's"};
+    const enum vsk_dialect dialect = options->dialect;
+    const char *lack = NULL;
+
+    if (dialect > VSK_DIALECT_D3D)
+        return VSK_BAD_ARGUMENT;
+    if (dialect != VSK_DIALECT_AUTO && is_d3d(shader) != (dialect == VSK_DIALECT_D3D))
+        lack = is_d3d(shader) ? "a Direct3D shader that is not ported" : "a PICA200 shader";
+    else if (is_d3d(shader))
+        vsk_d3d_print(out, shader->written, options->expand_macros);
+    else if (dialect == VSK_DIALECT_AUTO)
+        return print_in_best_dialect(shader, out);
+    else
+        VSK_TRY(print_pica200(shader, dialect == VSK_DIALECT_VENDOR, out, &lack));
+    if (!lack)
+        return VSK_OK;
+    return vsk_report(&shader->context->diags, VSK_DIAG_WRONG_SYNTAX, shader->entry->loc,
+                      "%s dialect cannot express %s", dialects[dialect], lack);
+}
+
+vsk_status vsk_shader_print(const struct vsk_shader *shader,
+                            const struct vsk_print_options *options, struct vsk_buffer *source)
+{
+    struct vsk_text out = {0};
+
+    vsk_diags_begin(&shader->context->diags);
+    return finish(print(shader, options ? options : &(struct vsk_print_options){0}, &out), &out,
+                  source);
+}
+
+vsk_status vsk_shader_listing(const struct vsk_shader *shader, struct vsk_buffer *listing)
+{
+    struct vsk_diags *diags = &shader->context->diags;
+    const struct vsk_program *program = is_d3d(shader) ? shader->written : shader->program;
+    struct vsk_text out = {0};
+
+    vsk_diags_begin(diags);
+    return finish(vsk_print_listing(&out, diags, program, shader->syntax), &out, listing);
 }

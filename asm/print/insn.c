@@ -61,6 +61,32 @@ static void print_register(const struct line *line, enum vsk_file file, unsigned
         vsk_text_printf(line->out, "[%u]", alias.offset);
 }
 
+void vsk_print_register(struct vsk_text *out, const struct vsk_profile *profile,
+                        const struct vsk_aliases *aliases, enum vsk_file file, unsigned number)
+{
+    print_register(&(struct line){out, profile, .aliases = aliases}, file, number, VSK_INDEX_NONE);
+}
+
+void vsk_make_writable(const struct vsk_profile *profile, struct vsk_insn *insn, const char **lack)
+{
+    const struct vsk_operand *dst = &insn->operands[VSK_SLOT_DST];
+
+    for (enum vsk_slot slot = VSK_SLOT_SRC0; slot <= VSK_SLOT_SRC2; slot++) {
+        if (insn->operands[slot].index && !vsk_is_indexed(&insn->operands[slot])) {
+            *lack = "an index on a register that ignores it";
+            insn->operands[slot].index = VSK_INDEX_NONE;
+        }
+    }
+    if (insn->compare[0] > VSK_COMPARE_GE || insn->compare[1] > VSK_COMPARE_GE)
+        *lack = "the comparisons 6 and 7";
+    if (insn->emit.vertex > 2)
+        *lack = "a fourth vertex slot";
+    if (dst->file && !dst->mask) {
+        *lack = "an instruction that writes no component";
+        *insn = (struct vsk_insn){vsk_instruction_for(profile, VSK_OP_NOP, VSK_TEST_NONE)};
+    }
+}
+
 static void print_vector(struct line *line, const struct vsk_insn *insn, enum vsk_slot slot)
 {
     const struct vsk_operand *operand = &insn->operands[slot];

@@ -14,7 +14,15 @@ struct vsk_alias {
 
 struct vsk_aliases {
     struct vsk_alias of[VSK_FILE_BOOLEAN + 1][VSK_MAX_FLOATS];
+    bool hides_registers; /* some register cannot go by its own name */
 };
+
+/* Changes what only another tool's binary can hold into the nearest thing that source can say, and
+ * then sets `*lack`. */
+void vsk_make_writable(const struct vsk_profile *profile, struct vsk_insn *insn, const char **lack);
+
+void vsk_print_register(struct vsk_text *out, const struct vsk_profile *profile,
+                        const struct vsk_aliases *aliases, enum vsk_file file, unsigned number);
 
 /* The mnemonic and the operands. `aliases` may be NULL, and so may `target`, the text that says
  * where a flow instruction leads. */

@@ -107,6 +107,7 @@ vsk_status vsk_shbin_encode(struct vsk_diags *diags, struct vsk_arena *arena,
     for (size_t i = 0; i < count; i++)
         encode_insn(&encoder, &encoder.code[i], !sharing.past_limit && !sharing.past_mad_limit,
                     &code->words[i]);
+    code->insns = encoder.code;
     code->table = sharing.table;
     code->descriptor_count = sharing.count;
     code->mad_descriptor_count = sharing.mad_count;

@@ -12,7 +12,7 @@
 
 enum {
     SHBIN_WORD = 4,
-    SHBIN_MAX_ENTRIES = 1024,
+    SHBIN_MAX_ENTRIES = 256,
 
     DVLB_COUNT = 0x04,
     DVLB_OFFSETS = 0x08,

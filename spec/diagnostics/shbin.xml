@@ -38,7 +38,7 @@
       32 entries of the table.</explanation>
   </diagnostic>
   <diagnostic name="too-many-entries" severity="error">
-    <summary>A binary has more than 1024 entry points.</summary>
+    <summary>A binary has more than 256 entry points.</summary>
     <help>spread the shaders over several binaries</help>
   </diagnostic>
   <diagnostic name="block-too-long" severity="error" source="3dbrew">
@@ -61,5 +61,34 @@
       compiles the exchanged instruction, so the source and its binary always agree.</explanation>
     <wrong>max r0, v0, c0</wrong>
     <right>max r0, c0, v0</right>
+  </diagnostic>
+  <diagnostic name="inexact-source" severity="warning">
+    <summary>The printed source will not assemble to the same binary.</summary>
+    <help>compare the result with `dis --listing`, which shows every word as it is</help>
+    <explanation>Another tool's binary can hold what neither dialect has words for, such as the
+      comparisons 6 and 7 or a uniform named `a[0]`. The nearest thing is printed.</explanation>
+  </diagnostic>
+  <diagnostic name="wrong-syntax" severity="error" command="expand --syntax vendor">
+    <summary>The dialect asked for cannot express the shader.</summary>
+    <help>leave out `--syntax`; a Direct3D shader needs `--to pica200` first</help>
+    <explanation>The vendor's dialect has one vertex shader a file, and no `break`.</explanation>
+    <wrong>
+      .proc count
+          for i0
+              break
+              nop
+          .end
+          nop
+      .end
+    </wrong>
+    <right>
+      .proc count
+          for i0
+              breakc cmp.x
+              nop
+          .end
+          nop
+      .end
+    </right>
   </diagnostic>
 </diagnostics>
