@@ -19,11 +19,22 @@ include_HEADERS = include/vskit.h
 partsdir = $(includedir)/vskit
 pkgconfig_DATA = lib/vskit.pc
 
+check_PROGRAMS = $(C_TESTS)
+
 if PROGRAM
 bin_PROGRAMS = vskit
 vskit_LDADD = libinternal.la $(CLI_LIBS)
 completiondir = $(datadir)/bash-completion/completions
 completion_DATA = cli/completion/vskit
+
+# The same program, in which a test can make any allocation fail.
+check_PROGRAMS += tests/vskit-scarce
+tests_vskit_scarce_SOURCES = $(vskit_SOURCES) tests/cli/target/scarce.c
+tests_vskit_scarce_LDADD = $(vskit_LDADD)
+tests_vskit_scarce_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc \
+    -Wl,--wrap=mmap,--wrap=vsk_arena_alloc,--wrap=vsk_arena_copy,--wrap=vsk_arena_string \
+    -Wl,--wrap=vsk_arena_reserve
+
 if NATIVE
 nodist_man_MANS = vskit.1
 endif
