@@ -14,4 +14,10 @@
 #define VSK_COUNT(array) (sizeof(array) / sizeof *(array))
 #define VSK_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+/* Declares `reg` as the number of each bit of `set` in turn. */
+#define VSK_EACH_BIT(reg, set)                                                                     \
+    for (uint32_t reg##_left = (set), reg;                                                         \
+         reg##_left && (reg = (uint32_t)__builtin_ctz(reg##_left), true);                          \
+         reg##_left &= reg##_left - 1)
+
 #endif

@@ -30,4 +30,8 @@ vsk_status vsk_shader_adopt(struct vsk_context *context, struct vsk_program *pro
                             struct vsk_program *written, enum vsk_syntax syntax,
                             struct vsk_shader **shader);
 
+/* `noun` says what the fault's number counts. */
+vsk_status vsk_report_fault(const struct vsk_shader *shader, const struct vsk_fault *fault,
+                            const char *noun);
+
 #endif

@@ -46,12 +46,6 @@ struct vsk_range {
     size_t end;
 };
 
-/* Declares `reg` as the number of each bit of `set` in turn. */
-#define VSK_EACH_BIT(reg, set)                                                                     \
-    for (uint32_t reg##_left = (set), reg;                                                         \
-         reg##_left && (reg = (uint32_t)__builtin_ctz(reg##_left), true);                          \
-         reg##_left &= reg##_left - 1)
-
 /* run_arrays.c: between a caller's array and vec4s. */
 void vsk_read_array(const struct vsk_input_array *array, struct vsk_range range, float (*to)[4]);
 void vsk_write_array(const struct vsk_output_array *array, struct vsk_range range,

@@ -155,7 +155,8 @@ void vsk_shader_default_uniforms(const struct vsk_shader *shader, struct vsk_uni
     *uniforms = shader->own.values;
 }
 
-vsk_status vsk_shader_report_fault(const struct vsk_shader *shader, const struct vsk_fault *fault)
+vsk_status vsk_report_fault(const struct vsk_shader *shader, const struct vsk_fault *fault,
+                            const char *noun)
 {
     struct vsk_diags *diags = &shader->context->diags;
 
@@ -166,9 +167,14 @@ vsk_status vsk_shader_report_fault(const struct vsk_shader *shader, const struct
 
     vsk_diags_begin(diags);
     if (fault->kind == VSK_FAULT_HANG)
-        return vsk_report(diags, VSK_DIAG_HANG, loc, "vertex %zu breaks here with no loop to leave",
-                          fault->vertex);
+        return vsk_report(diags, VSK_DIAG_HANG, loc, "%s %zu breaks here with no loop to leave",
+                          noun, fault->vertex);
     return vsk_report(diags, VSK_DIAG_STEP_LIMIT, loc,
-                      "vertex %zu is still running after the limit of %u instructions",
+                      "%s %zu is still running after the limit of %u instructions", noun,
                       fault->vertex, fault->steps);
+}
+
+vsk_status vsk_shader_report_fault(const struct vsk_shader *shader, const struct vsk_fault *fault)
+{
+    return vsk_report_fault(shader, fault, "vertex");
 }

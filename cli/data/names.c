@@ -159,11 +159,9 @@ vsk_status cli_refuse_reference(const struct cli *cli, const struct vsk_shader *
                      parts.name, parts.rest);
 }
 
-const struct vsk_binding *cli_binding_of(const struct vsk_shader *shader,
+const struct vsk_binding *cli_binding_of(const struct vsk_interface *interface,
                                          enum vsk_register_kind kind, unsigned number)
 {
-    const struct vsk_interface *interface = vsk_shader_interface(shader);
-
     for (size_t i = 0; i < interface->binding_count; i++) {
         const struct vsk_binding *binding = &interface->bindings[i];
 

@@ -30,7 +30,7 @@ vsk_status cli_refuse_reference(const struct cli *cli, const struct vsk_shader *
                                 unsigned kinds, const char *text, struct vsk_place place);
 
 /* The binding that covers a register and has a name or a semantic, or NULL. */
-const struct vsk_binding *cli_binding_of(const struct vsk_shader *shader,
+const struct vsk_binding *cli_binding_of(const struct vsk_interface *interface,
                                          enum vsk_register_kind kind, unsigned number);
 
 #endif

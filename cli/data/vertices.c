@@ -12,6 +12,7 @@ const struct cli_option cli_data_options[] = {
     {"input-format", 0, "csv|raw", "the form of --inputs (default: raw for .bin and .raw)"},
     {"input-layout", 0, "LIST",
      "a raw record, such as v0:float3,v1:ubyte4,pad4 (default: four floats for each input read)"},
+    {"primitive", 0, "N", "the vertices that a geometry shader takes at a time"},
     {0},
 };
 
@@ -132,12 +133,32 @@ static vsk_status open_raw(struct cli *cli, const struct vsk_shader *shader, con
     return VSK_OK;
 }
 
+static vsk_status refill_nothing(struct cli_vertices *vertices)
+{
+    vertices->batch.count = 0;
+    return VSK_OK;
+}
+
+/* A shader that reads no input runs once. */
+static vsk_status refill_once(struct cli_vertices *vertices)
+{
+    vertices->batch.count = 1;
+    vertices->refill = refill_nothing;
+    return VSK_OK;
+}
+
 vsk_status cli_open_vertices(struct cli *cli, const struct vsk_shader *shader,
                              struct cli_vertices **vertices)
 {
+    const struct vsk_interface *interface = vsk_shader_interface(shader);
     const char *path;
     FILE *stream;
 
+    if (!cli_has(cli, "inputs") && !interface->inputs && !interface->is_geometry) {
+        CLI_TRY(cli_alloc(cli, 1, sizeof **vertices, vertices));
+        (*vertices)->refill = refill_once;
+        return VSK_OK;
+    }
     CLI_TRY(cli_require(cli, "inputs", &path));
     CLI_TRY(cli_open_input(cli, path, &stream));
     if (cli_is_raw(cli, path, "input-format", "input-layout"))
@@ -173,6 +194,12 @@ void cli_fetch(const struct vsk_input_array *array, size_t index, float value[4]
                 : (float)(i == 3);
 }
 
+void cli_fetch_vertex(const struct cli_batch *batch, size_t index, struct vsk_vertex *vertex)
+{
+    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++)
+        cli_fetch(&batch->inputs[reg], index, vertex->reg[reg]);
+}
+
 vsk_status cli_read_vertices(struct cli_vertices *vertices, struct vsk_vertex *batch,
                              size_t capacity, size_t *count)
 {
@@ -183,9 +210,7 @@ vsk_status cli_read_vertices(struct cli_vertices *vertices, struct vsk_vertex *b
             if (!vertices->batch.count)
                 break;
         }
-        for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++)
-            cli_fetch(&vertices->batch.inputs[reg], vertices->taken, batch[*count].reg[reg]);
-        vertices->taken++;
+        cli_fetch_vertex(&vertices->batch, vertices->taken++, &batch[*count]);
     }
     return VSK_OK;
 }

@@ -1,0 +1,229 @@
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/data/results.h"
+#include "cli/engine.h"
+#include "cli/geometry.h"
+#include "cli/progress.h"
+
+/* The tracer and the results belong to the last stage. */
+struct job {
+    struct cli *cli;
+    struct vsk_shader *shader;
+    struct cli_vertices *vertices;
+    size_t first; /* the number of the batch's first vertex */
+    vsk_status (*run_batch)(struct job *job, const struct cli_batch *batch);
+    struct vsk_uniforms uniforms;
+    struct vsk_runner *runner;
+    struct vsk_draw draw;
+    struct vsk_vertex *between; /* the stages, if there are two */
+    struct cli_geometry geometry;
+    struct cli_tracer tracer;
+    struct cli_results results;
+};
+
+static vsk_status watch_vertex(struct job *job, const struct cli_batch *batch, size_t index,
+                               struct vsk_registers *registers)
+{
+    cli_fetch_vertex(batch, index, &registers->inputs);
+    memset(registers->temporaries, 0, sizeof registers->temporaries);
+    for (unsigned reg = 0; reg < VSK_TEMPORARIES; reg++)
+        if (batch->temporaries[reg].data)
+            cli_fetch(&batch->temporaries[reg], index, registers->temporaries[reg]);
+    return cli_watch_run(&job->tracer, job->first + index, &job->uniforms, registers);
+}
+
+static vsk_status run_on_probe(struct job *job, const struct cli_batch *batch)
+{
+    struct vsk_registers registers;
+
+    for (size_t i = 0; i < batch->count; i++) {
+        CLI_TRY(watch_vertex(job, batch, i, &registers));
+        CLI_TRY(cli_add_result(&job->results, &registers.outputs, registers.temporaries[0]));
+    }
+    return VSK_OK;
+}
+
+static vsk_status run_on_engine(struct job *job, const struct cli_batch *batch)
+{
+    const size_t chosen = job->tracer.chosen - job->first;
+    struct vsk_registers registers;
+
+    if (chosen < batch->count)
+        CLI_TRY(watch_vertex(job, batch, chosen, &registers));
+    job->draw.count = batch->count;
+    return cli_draw(job->shader, job->runner, &job->draw, job->first, &job->results.count);
+}
+
+static vsk_status run_geometry(struct job *job, const struct cli_batch *batch)
+{
+    struct vsk_vertex vertex;
+
+    for (size_t i = 0; i < batch->count; i++) {
+        cli_fetch_vertex(batch, i, &vertex);
+        CLI_TRY(cli_feed_geometry(&job->geometry, &vertex));
+    }
+    return VSK_OK;
+}
+
+static vsk_status run_both_stages(struct job *job, const struct cli_batch *batch)
+{
+    size_t done;
+
+    job->draw.count = batch->count;
+    CLI_TRY(cli_draw(job->shader, job->runner, &job->draw, job->first, &done));
+    for (size_t i = 0; i < done; i++)
+        CLI_TRY(cli_feed_geometry(&job->geometry, &job->between[i]));
+    return VSK_OK;
+}
+
+static vsk_status add_triangle(void *results, const struct vsk_vertex corners[3])
+{
+    for (unsigned i = 0; i < 3; i++)
+        CLI_TRY(cli_add_result(results, &corners[i], NULL));
+    return VSK_OK;
+}
+
+/* With --trace and --expect, the vertex to follow is known only after the comparison. */
+static vsk_status trace_difference(struct job *job, const struct cli_batch *batch)
+{
+    struct cli_tracer *tracer = &job->tracer;
+    struct vsk_registers registers;
+    struct vsk_slice component;
+    size_t vertex;
+
+    if (!tracer->traces || tracer->chosen != CLI_NOT_CHOSEN || tracer->interface.is_geometry ||
+        !job->results.expectation ||
+        !cli_first_difference(job->results.expectation, &vertex, &component))
+        return VSK_OK;
+    tracer->chosen = vertex;
+    if (!tracer->watch.slice.components)
+        tracer->watch.slice = component;
+    return watch_vertex(job, batch, vertex - job->first, &registers);
+}
+
+static vsk_status open_engine(struct job *job)
+{
+    struct vsk_runner_options options;
+
+    job->draw.uniforms = &job->uniforms;
+    memcpy(job->draw.inputs, job->vertices->batch.inputs, sizeof job->draw.inputs);
+    CLI_TRY(cli_engine_settings(job->cli, &options, &job->draw.threads));
+    return cli_create_runner(job->cli, job->shader, &options, &job->runner);
+}
+
+static vsk_status join_stages(struct job *job)
+{
+    CLI_TRY(cli_alloc(job->cli, CLI_BATCH_VERTICES, sizeof *job->between, &job->between));
+    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++)
+        job->draw.outputs[reg] =
+            (struct vsk_output_array){job->between->reg[reg], sizeof *job->between, 4};
+    job->run_batch = run_both_stages;
+    CLI_TRY(open_engine(job));
+    return cli_gather_outputs(job->cli, job->tracer.probe,
+                              vsk_shader_interface(job->shader)->outputs,
+                              &job->geometry.primitives);
+}
+
+/* Engines have no temporaries to set or to show. */
+static bool needs_probe(const struct job *job)
+{
+    for (unsigned reg = 0; reg < VSK_TEMPORARIES; reg++)
+        if (job->vertices->batch.temporaries[reg].data)
+            return true;
+    return cli_watches_all(&job->tracer) ||
+           job->results.layout.fields[0].kind == VSK_TEMPORARY_REGISTER;
+}
+
+static vsk_status choose_path(struct job *job)
+{
+    job->geometry.tracer = &job->tracer;
+    job->tracer.watch.triangle = add_triangle;
+    job->tracer.user = &job->results;
+    if (cli_has(job->cli, "geometry"))
+        return join_stages(job);
+    if (job->tracer.interface.is_geometry) {
+        job->run_batch = run_geometry;
+        job->geometry.uniforms = job->uniforms;
+        return cli_gather_rows(job->cli, job->tracer.probe, job->vertices,
+                               &job->geometry.primitives);
+    }
+    if (cli_has(job->cli, "primitive"))
+        return cli_usage_error(job->cli, "--primitive is for a geometry shader: choose one with "
+                                         "--entry or --geometry");
+    job->run_batch = needs_probe(job) ? run_on_probe : run_on_engine;
+    if (job->run_batch == run_on_probe)
+        return VSK_OK;
+    cli_result_arrays(&job->results, job->draw.outputs);
+    return open_engine(job);
+}
+
+static vsk_status open_job(struct job *job)
+{
+    struct cli *cli = job->cli;
+
+    CLI_TRY(cli_load_shader(cli, &job->shader));
+    CLI_TRY(cli_rewrite_shader(cli, &job->shader));
+    CLI_TRY(cli_load_uniforms(cli, job->shader, &job->uniforms));
+    CLI_TRY(cli_open_vertices(cli, job->shader, &job->vertices));
+    if (cli_has(cli, "geometry"))
+        CLI_TRY(cli_select_geometry(cli, job->shader, &job->geometry.uniforms));
+    else if (cli_has(cli, "geometry-uniforms"))
+        return cli_usage_error(cli, "--geometry-uniforms needs --geometry");
+    CLI_TRY(cli_open_tracer(cli, job->shader, &job->tracer));
+
+    /* On a terminal the table would scroll the trace away. */
+    const bool quiet = job->tracer.traces && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
+
+    CLI_TRY(cli_open_results(cli, job->shader, quiet, &job->results));
+    if (cli_has(cli, "geometry"))
+        CLI_TRY(cli_select_first_stage(cli, job->shader));
+    return choose_path(job);
+}
+
+static vsk_status run_batches(struct job *job, struct cli_progress *progress)
+{
+    const struct cli_batch *batch = &job->vertices->batch;
+
+    for (;; job->first += batch->count) {
+        CLI_TRY(job->vertices->refill(job->vertices));
+        if (!batch->count)
+            return VSK_OK;
+
+        const vsk_status status = job->run_batch(job, batch);
+
+        CLI_TRY(cli_flush_results(&job->results));
+        CLI_TRY(status);
+        CLI_TRY(trace_difference(job, batch));
+        cli_show_progress(progress, job->first + batch->count, job->vertices->stream);
+    }
+}
+
+static vsk_status run(struct cli *cli)
+{
+    struct job *job;
+
+    CLI_TRY(cli_alloc(cli, 1, sizeof *job, &job));
+    job->cli = cli;
+    CLI_TRY(open_job(job));
+
+    struct cli_progress progress = cli_start_progress(job->results.stream);
+    const vsk_status status = run_batches(job, &progress);
+
+    cli_end_progress(&progress);
+    CLI_TRY(status);
+    CLI_TRY(cli_finish_primitives(cli, job->vertices, &job->geometry.primitives));
+    CLI_TRY(cli_finish_tracing(&job->tracer, job->tracer.interface.is_geometry ? job->geometry.runs
+                                                                               : job->first));
+    return cli_finish_results(&job->results);
+}
+
+const struct cli_command cli_run_command = {
+    .name = "run",
+    .operands = "FILE... [--uniforms FILE] --inputs FILE",
+    .summary = "Run a shader over vertices, and write or check its outputs",
+    .options = {cli_data_options, cli_result_options, cli_engine_options, cli_numeric_options,
+                cli_trace_options, cli_geometry_options, cli_rewrite_options, cli_source_options},
+    .run = run,
+};

@@ -1,0 +1,23 @@
+/* Output vertices against the table that --expect names. */
+#ifndef VSK_CLI_DATA_EXPECT_H
+#define VSK_CLI_DATA_EXPECT_H
+
+#include "cli/data/layout.h"
+
+struct cli_expectation;
+
+vsk_status cli_open_expectation(struct cli *cli, const struct vsk_shader *shader,
+                                const struct cli_layout *layout,
+                                struct cli_expectation **expectation);
+
+/* Shows the first few differences, and fails only if the table cannot be read. */
+vsk_status cli_compare(struct cli_expectation *expectation, const char *records, size_t count);
+
+/* False while there has been none. */
+bool cli_first_difference(const struct cli_expectation *expectation, size_t *vertex,
+                          struct vsk_slice *component);
+
+/* Fails if anything differed, and otherwise says so on `stream`. */
+vsk_status cli_finish_comparing(struct cli_expectation *expectation, FILE *stream);
+
+#endif

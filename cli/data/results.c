@@ -1,0 +1,149 @@
+#include "cli/data/results.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/data/number.h"
+
+enum {
+    TEXT_SIZE = 1 << 16,
+    LONGEST_ROW = VSK_TEMPORARIES * 4 * (CLI_NUMBER_SIZE + 1) + 1,
+};
+
+const struct cli_option cli_result_options[] = {
+    {"output", 'o', "FILE", "where the output vertices go (default: standard output)"},
+    {"output-format", 0, "csv|raw", "their form (default: raw for .bin and .raw)"},
+    {"output-layout", 0, "LIST",
+     "their record, such as o0:float4,o1:float3 (default: four floats for each output)"},
+    {"expect", 0, "FILE", "compare them with this table"},
+    {"tolerance", 0, "X", "the difference allowed, relative above 1 (default: 1e-4)"},
+    {0},
+};
+
+static void write_header(const struct cli_results *results, const struct vsk_shader *shader)
+{
+    const struct cli_layout *layout = &results->layout;
+
+    for (size_t i = 0; i < layout->field_count; i++) {
+        const struct cli_field *field = &layout->fields[i];
+
+        for (unsigned component = 0; component < field->components; component++)
+            fprintf(results->stream, "%s%s.%c", i || component ? "," : "",
+                    vsk_shader_register_name(shader, field->kind, field->number).text,
+                    "xyzw"[component]);
+    }
+    fputc('\n', results->stream);
+}
+
+static vsk_status open_stream(struct cli_results *results, const struct vsk_shader *shader)
+{
+    struct cli *cli = results->cli;
+
+    CLI_TRY(cli_open_output(cli, results->path, &results->stream));
+    if (results->stream == stdout)
+        results->path = "standard output";
+    if (!cli_is_raw(cli, results->path, "output-format", "output-layout")) {
+        write_header(results, shader);
+        return cli_alloc(cli, TEXT_SIZE + LONGEST_ROW, 1, &results->text);
+    }
+    if (isatty(fileno(results->stream)))
+        return cli_usage_error(cli, "raw vertices are not for a terminal: add -o FILE");
+    return VSK_OK;
+}
+
+vsk_status cli_open_results(struct cli *cli, const struct vsk_shader *shader, bool quiet,
+                            struct cli_results *results)
+{
+    const struct vsk_interface *interface = vsk_shader_interface(shader);
+    const char *path = cli_value(cli, "output");
+
+    *results = (struct cli_results){cli, .path = path ? path : "-"};
+    results->layout = interface->outputs || interface->is_geometry
+                          ? cli_plain_layout(VSK_OUTPUT_REGISTER, interface->outputs)
+                          : cli_plain_layout(VSK_TEMPORARY_REGISTER, interface->temporaries);
+    CLI_TRY(cli_read_layout(cli, "output-layout", shader, VSK_OUTPUT_REGISTER, &results->layout));
+    CLI_TRY(cli_alloc(cli, CLI_BATCH_VERTICES, results->layout.size + 1, &results->records));
+    if (cli_has(cli, "expect"))
+        CLI_TRY(cli_open_expectation(cli, shader, &results->layout, &results->expectation));
+    else if (cli_has(cli, "tolerance"))
+        return cli_usage_error(cli, "--tolerance needs --expect");
+    return !path && (quiet || results->expectation) ? VSK_OK : open_stream(results, shader);
+}
+
+void cli_result_arrays(const struct cli_results *results, struct vsk_output_array *outputs)
+{
+    const struct cli_layout *layout = &results->layout;
+
+    for (const struct cli_field *field = layout->fields;
+         field < layout->fields + layout->field_count; field++)
+        outputs[field->number] = (struct vsk_output_array){results->records + field->offset,
+                                                           layout->size, field->components};
+}
+
+vsk_status cli_add_result(struct cli_results *results, const struct vsk_vertex *outputs,
+                          const float *temporaries)
+{
+    const struct cli_layout *layout = &results->layout;
+    char *record = results->records + results->count++ * layout->size;
+
+    for (const struct cli_field *field = layout->fields;
+         field < layout->fields + layout->field_count; field++)
+        memcpy(record + field->offset,
+               field->kind == VSK_OUTPUT_REGISTER ? outputs->reg[field->number]
+                                                  : &temporaries[4 * field->number],
+               field->components * sizeof(float));
+    return results->count == CLI_BATCH_VERTICES ? cli_flush_results(results) : VSK_OK;
+}
+
+static char *format_row(char *text, const struct cli_layout *layout, const char *record)
+{
+    for (size_t i = 0; i < layout->field_count; i++) {
+        for (unsigned component = 0; component < layout->fields[i].components; component++) {
+            float value;
+
+            memcpy(&value, record + layout->fields[i].offset + component * sizeof value,
+                   sizeof value);
+            text = cli_format_float(text, value);
+            *text++ = ',';
+        }
+    }
+    text -= layout->field_count > 0;
+    *text++ = '\n';
+    return text;
+}
+
+static void write_rows(const struct cli_results *results, size_t count)
+{
+    for (size_t row = 0; row < count;) {
+        char *end = results->text;
+
+        for (; row < count && end < results->text + TEXT_SIZE; row++)
+            end = format_row(end, &results->layout, results->records + row * results->layout.size);
+        fwrite(results->text, 1, (size_t)(end - results->text), results->stream);
+    }
+}
+
+vsk_status cli_flush_results(struct cli_results *results)
+{
+    const size_t count = results->count;
+
+    results->count = 0;
+    if (results->text)
+        write_rows(results, count);
+    else if (results->stream)
+        fwrite(results->records, results->layout.size, count, results->stream);
+    if (results->stream && ferror(results->stream))
+        return cli_error(results->cli, (struct vsk_place){results->path}, "cannot-write", NULL,
+                         "cannot write the file: %s", strerror(errno));
+    return results->expectation ? cli_compare(results->expectation, results->records, count)
+                                : VSK_OK;
+}
+
+vsk_status cli_finish_results(struct cli_results *results)
+{
+    CLI_TRY(cli_flush_results(results));
+    if (!results->expectation)
+        return VSK_OK;
+    return cli_finish_comparing(results->expectation, results->stream == stdout ? stderr : stdout);
+}

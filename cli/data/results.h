@@ -1,0 +1,34 @@
+/* Output vertices, written as a table or raw records and compared with those expected. */
+#ifndef VSK_CLI_DATA_RESULTS_H
+#define VSK_CLI_DATA_RESULTS_H
+
+#include "cli/data/expect.h"
+
+extern const struct cli_option cli_result_options[];
+
+struct cli_results {
+    struct cli *cli;
+    struct cli_layout layout;
+    char *records; /* room for a batch */
+    size_t count;  /* of those not yet written */
+    const char *path;
+    FILE *stream;                        /* NULL if they are only compared */
+    char *text;                          /* NULL for raw records */
+    struct cli_expectation *expectation; /* NULL without --expect */
+};
+
+/* A shader with no outputs gives the temporaries that it writes. `quiet` leaves out a table that
+ * would go to standard output. */
+vsk_status cli_open_results(struct cli *cli, const struct vsk_shader *shader, bool quiet,
+                            struct cli_results *results);
+
+/* For an engine to fill; it then sets `count`. */
+void cli_result_arrays(const struct cli_results *results, struct vsk_output_array *outputs);
+
+/* `temporaries` may be NULL where the layout has none. */
+vsk_status cli_add_result(struct cli_results *results, const struct vsk_vertex *outputs,
+                          const float *temporaries);
+vsk_status cli_flush_results(struct cli_results *results);
+vsk_status cli_finish_results(struct cli_results *results);
+
+#endif

@@ -1,0 +1,127 @@
+#include "cli/workload.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#include "cli/data.h"
+
+enum {
+    DEFAULT_VERTICES = 4096,
+    MAX_VERTICES = 1 << 24,
+    VEC4 = sizeof(float[4]),
+    LINE = 64,
+    SKEW = 7 * LINE, /* between arrays, so that they do not fall in the same cache sets */
+    FEWEST_PASSES = 3,
+};
+
+static const double shortest_pass = 2e6;
+static const double long_enough = 1e9;
+
+const struct cli_option cli_workload_options[] = {
+    {"vertices", 0, "N", "repeat the inputs to this many vertices a draw (default: 4096)"},
+    {"interleaved", 0, NULL, "use one record a vertex, not one array a register"},
+    {0},
+};
+
+static vsk_status lay_out(struct cli *cli, uint32_t registers, size_t count,
+                          struct vsk_output_array *arrays)
+{
+    const size_t width = (size_t)__builtin_popcount(registers);
+    const size_t plane = (count * VEC4 + LINE - 1) / LINE * LINE + SKEW;
+    const bool interleaved = cli_has(cli, "interleaved");
+    char *memory;
+
+    CLI_TRY(cli_alloc(cli, width * plane + LINE, 1, &memory));
+    memory += -(uintptr_t)memory % LINE;
+    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++) {
+        if (!(registers >> reg & 1))
+            continue;
+        arrays[reg] = (struct vsk_output_array){memory, interleaved ? width * VEC4 : VEC4, 4};
+        memory += interleaved ? VEC4 : plane;
+    }
+    return VSK_OK;
+}
+
+static char *element(const struct vsk_output_array *array, size_t index)
+{
+    return (char *)array->data + index * array->stride;
+}
+
+static vsk_status fill(struct cli *cli, const struct vsk_shader *shader,
+                       const struct vsk_output_array *arrays, size_t count)
+{
+    struct cli_vertices *vertices;
+    struct vsk_vertex vertex;
+    size_t given = 0;
+    size_t got = 1;
+
+    CLI_TRY(cli_open_vertices(cli, shader, &vertices));
+    for (size_t i = 0; i < count; i++) {
+        if (got)
+            CLI_TRY(cli_read_vertices(vertices, &vertex, 1, &got));
+        given += got;
+        if (!given)
+            return cli_error(cli, (struct vsk_place){vertices->name}, "bad-table", NULL,
+                             "the file has no vertices to measure with");
+        for (const struct vsk_output_array *array = arrays; array < arrays + VSK_ATTRIBUTES;
+             array++)
+            if (array->data)
+                memcpy(element(array, i),
+                       got ? (char *)vertex.reg[array - arrays] : element(array, i - given), VEC4);
+    }
+    return VSK_OK;
+}
+
+vsk_status cli_make_workload(struct cli *cli, const struct vsk_shader *shader,
+                             struct vsk_draw *draw)
+{
+    const struct vsk_interface *interface = vsk_shader_interface(shader);
+    struct vsk_output_array inputs[VSK_ATTRIBUTES] = {0};
+    unsigned count = DEFAULT_VERTICES;
+    struct vsk_uniforms *uniforms;
+
+    CLI_TRY(cli_number(cli, "vertices", 1, MAX_VERTICES, &count));
+    CLI_TRY(cli_alloc(cli, 1, sizeof *uniforms, &uniforms));
+    CLI_TRY(cli_load_uniforms(cli, shader, uniforms));
+    *draw = (struct vsk_draw){uniforms, .count = count};
+    CLI_TRY(lay_out(cli, interface->inputs, count, inputs));
+    CLI_TRY(lay_out(cli, interface->outputs, count, draw->outputs));
+    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++)
+        draw->inputs[reg] =
+            (struct vsk_input_array){inputs[reg].data, inputs[reg].stride, VSK_COMPONENT_FLOAT, 4};
+    return fill(cli, shader, inputs, count);
+}
+
+double cli_stopwatch(unsigned threads)
+{
+    struct timespec now;
+
+    clock_gettime(threads > 1 ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+double cli_best_time(void (*work)(void *user), void *user, unsigned passes, unsigned threads)
+{
+    double best = INFINITY;
+    double spent = 0;
+    size_t calls = 1;
+
+    for (unsigned pass = 0; pass < passes && (pass < FEWEST_PASSES || spent < long_enough);) {
+        const double start = cli_stopwatch(threads);
+
+        for (size_t i = 0; i < calls; i++)
+            work(user);
+
+        const double time = cli_stopwatch(threads) - start;
+
+        spent += time;
+        if (time < shortest_pass) {
+            calls *= 2;
+            continue;
+        }
+        best = fmin(best, time / (double)calls);
+        pass++;
+    }
+    return best;
+}

@@ -1,0 +1,190 @@
+/* An executed instruction in the source's own terms. */
+#include <stdio.h>
+#include <string.h>
+
+#include "asm/print.h"
+#include "lib/probe.h"
+
+enum {
+    VALUES = VSK_COUNT(((struct vsk_trace_step){0}).values),
+    NAME_SIZE = 96,
+};
+
+struct description {
+    const struct vsk_probe *probe;
+    const struct vsk_executed *executed;
+    struct vsk_trace_step step;
+    char written[VALUES][NAME_SIZE];
+    char reg[VALUES][NAME_SIZE];
+    char outcome[NAME_SIZE];
+};
+
+const struct vsk_symbol *vsk_symbol_at(const struct vsk_entry *entry, enum vsk_file file,
+                                       unsigned number)
+{
+    VSK_EACH (symbol, entry->symbols)
+        if (symbol->file == file && number - symbol->first < symbol->count)
+            return symbol;
+    return NULL;
+}
+
+struct vsk_words vsk_operand_words(const struct vsk_probe *probe, const struct vsk_insn *insn,
+                                   enum vsk_slot slot)
+{
+    const struct vsk_loc loc = insn->operands[slot].loc;
+
+    if (!loc.file || insn->macro || loc.length >= NAME_SIZE)
+        return (struct vsk_words){""};
+
+    const struct vsk_source_file *file =
+        vsk_sources_file(&probe->shader->context->diags.sources, loc.file);
+
+    /* Operands that came out of one `#define` all point at its name, which describes none. */
+    for (enum vsk_slot other = VSK_SLOT_DST; other <= VSK_SLOT_SRC2; other++)
+        if (file->is_binary || (other != slot && insn->operands[other].loc.file == loc.file &&
+                                insn->operands[other].loc.offset == loc.offset))
+            return (struct vsk_words){""};
+    return (struct vsk_words){file->data + loc.offset, (int)loc.length};
+}
+
+unsigned vsk_register_reached(const struct vsk_probe *probe, const struct vsk_executed *executed,
+                              enum vsk_slot slot)
+{
+    const struct vsk_indexing *indexing = probe->shader->program->profile->indexing;
+    const struct vsk_operand *operand = &executed->insn->operands[slot];
+
+    if (!vsk_is_indexed(operand))
+        return operand->number;
+    return vsk_indexed_register(indexing, operand->number,
+                                vsk_index_offset(indexing, executed->index));
+}
+
+/* Its names are the description's `written` and `reg`, at the same place. */
+static struct vsk_trace_value *add_value(struct description *description, enum vsk_file file,
+                                         unsigned number)
+{
+    const struct vsk_machine *machine = &description->probe->state.machine;
+    const struct vsk_symbol *symbol = vsk_symbol_at(machine->entry, file, number);
+    const size_t at = description->step.value_count++;
+    char *written = description->written[at];
+
+    snprintf(description->reg[at], NAME_SIZE, "%s",
+             vsk_reg_name(machine->program->profile, file, number).text);
+    if (symbol && symbol->count > 1)
+        snprintf(written, NAME_SIZE, "%.80s[%u]", symbol->name, number - symbol->first);
+    else if (symbol)
+        snprintf(written, NAME_SIZE, "%s", symbol->name);
+    VSK_EACH (output, machine->entry->outputs)
+        if (file == VSK_FILE_OUTPUT && output->number == number && output->name)
+            snprintf(written, NAME_SIZE, "%s", output->name);
+    description->step.values[at] = (struct vsk_trace_value){written, description->reg[at]};
+    return &description->step.values[at];
+}
+
+static void add_operand(struct description *description, enum vsk_slot slot, unsigned lanes)
+{
+    const struct vsk_executed *executed = description->executed;
+    const struct vsk_operand *operand = &executed->insn->operands[slot];
+    const struct vsk_words words = vsk_operand_words(description->probe, executed->insn, slot);
+    const unsigned number = vsk_register_reached(description->probe, executed, slot);
+    const bool is_result = slot == VSK_SLOT_DST;
+    const size_t at = description->step.value_count;
+    char letters[5] = "";
+
+    if (!lanes || operand->file == VSK_FILE_NONE || operand->file == VSK_FILE_LITERAL)
+        return;
+
+    struct vsk_trace_value *value = add_value(description, operand->file, number);
+    const struct vsk_reg_name name =
+        vsk_reg_name(description->probe->shader->program->profile, operand->file, number);
+
+    value->is_result = is_result;
+    VSK_EACH_BIT (lane, lanes) {
+        letters[value->count] = "xyzw"[is_result ? lane : operand->swizzle[lane]];
+        value->values[value->count++] =
+            is_result ? executed->result[lane] : executed->sources[slot - VSK_SLOT_SRC0][lane];
+        if (operand->file == VSK_FILE_ADDRESS)
+            value->values[value->count - 1] =
+                (float)description->probe->state.machine.address[lane];
+    }
+    if (strcmp(letters, "xyzw") == 0)
+        *letters = '\0';
+    snprintf(description->reg[at], NAME_SIZE, "%s%s%s%s", operand->negate ? "-" : "", name.text,
+             *letters ? "." : "", letters);
+    if (words.length)
+        snprintf(description->written[at], NAME_SIZE, "%.*s", words.length, words.text);
+}
+
+static void add_flags(struct description *description, unsigned flags, bool is_result)
+{
+    static const char *const names[] = {"", "cmp.x", "cmp.y", "cmp.xy"};
+    struct vsk_trace_value value = {"", names[flags], is_result};
+
+    VSK_EACH_BIT (flag, flags)
+        value.values[value.count++] = description->probe->state.machine.flags[flag];
+    if (flags)
+        description->step.values[description->step.value_count++] = value;
+}
+
+static void add_flow_uniform(struct description *description)
+{
+    const struct vsk_uniforms *uniforms = &description->probe->state.machine.uniforms;
+    const struct vsk_insn *insn = description->executed->insn;
+    struct vsk_trace_value *value;
+
+    if (insn->op->test == VSK_TEST_BOOLEAN) {
+        value = add_value(description, VSK_FILE_BOOLEAN, insn->uniform);
+        value->values[value->count++] = (float)(uniforms->b >> insn->uniform & 1);
+    } else if (insn->op->operation == VSK_OP_LOOP) {
+        value = add_value(description, VSK_FILE_INTEGER, insn->uniform);
+        for (; value->count < 3; value->count++)
+            value->values[value->count] = uniforms->i[insn->uniform][value->count];
+    }
+}
+
+static const char *outcome_of(struct description *description)
+{
+    const struct vsk_probe_state *state = &description->probe->state;
+    const struct vsk_executed *executed = description->executed;
+
+    if (executed->events & VSK_EVENT_JUMP_LOST)
+        return "lost: a block ends here";
+    if (executed->insn->op->test != VSK_TEST_NONE)
+        return executed->taken ? "taken" : "not taken";
+    if (executed->insn->op->operation != VSK_OP_EMIT || !state->machine.entry->is_geometry)
+        return NULL;
+    snprintf(description->outcome, NAME_SIZE, "into slot %u%s", state->emitter.slot,
+             state->emitter.closes_primitive ? ", which completes a triangle" : "");
+    return description->outcome;
+}
+
+vsk_status vsk_trace(const struct vsk_probe *probe, const struct vsk_executed *executed,
+                     unsigned lanes, const struct vsk_watch *watch)
+{
+    const struct vsk_shader *shader = probe->shader;
+    const struct vsk_insn *insn = executed->insn;
+    struct description description = {probe, executed};
+    struct vsk_trace_step *step = &description.step;
+    struct vsk_text text = {0};
+    struct vsk_buffer printed;
+
+    lanes &= insn->operands[VSK_SLOT_DST].mask;
+    for (enum vsk_slot slot = VSK_SLOT_SRC0; slot <= VSK_SLOT_SRC2; slot++)
+        add_operand(&description, slot, vsk_lanes_read(insn->op->operation, slot, lanes));
+    add_flags(&description, vsk_flags_read(insn), false);
+    add_flow_uniform(&description);
+    add_operand(&description, VSK_SLOT_DST, lanes);
+    add_flags(&description, vsk_sets_flags(insn) ? 3 : 0, true);
+    vsk_print_insn(&text, shader->program, insn, shader->syntax);
+    VSK_TRY(vsk_text_finish(&text, &printed));
+    step->address = executed->address;
+    step->place = vsk_sources_place(&shader->context->diags.sources, insn->loc);
+    step->text = printed.data;
+    step->is_implied = insn->macro || insn->is_padding;
+    step->outcome = outcome_of(&description);
+
+    const vsk_status status = watch->step(watch->user, step);
+
+    vsk_buffer_release(&printed);
+    return status;
+}
