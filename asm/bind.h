@@ -16,8 +16,9 @@ struct vsk_scope {
     bool sums_only;   /* nothing may be subtracted in brackets */
     bool loose_masks; /* a mask may repeat letters, and their order only draws a warning */
 
-    /* The dialect's own names. An alias is looked up before the registers. */
-    const struct vsk_operand *(*find_alias)(void *names, const char *name);
+    /* The dialect's own names. An alias is looked up before the registers; one in no file stands
+     * for a mistake that has been reported. */
+    bool (*find_alias)(void *names, const struct vsk_expr *name, struct vsk_operand *alias);
     void (*suggest_alias)(void *names, struct vsk_suggestion *suggestion);
     enum vsk_index (*find_index)(const char *name);
     void *names;
@@ -50,6 +51,9 @@ const struct vsk_instruction *vsk_bind_mnemonic(const struct vsk_scope *scope,
 /* Checks that there are `count` operands with commas between, and lists them. */
 bool vsk_take_operands(const struct vsk_scope *scope, const struct vsk_statement *statement,
                        size_t count, const struct vsk_expr **operands);
+
+/* Reports an operand that has no comma before it, or no place at all. */
+void vsk_refuse_extra(const struct vsk_scope *scope, const struct vsk_expr *extra);
 
 /* An instruction, and how each slot was written (NULL for a slot that it lacks). */
 struct vsk_bound {

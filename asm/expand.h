@@ -16,10 +16,6 @@ bool vsk_macro_step(const struct vsk_profile *profile, const struct vsk_insn *ma
 /* Appends a macro's steps, or any other instruction as it is. */
 vsk_status vsk_append_expanded(struct vsk_program *program, const struct vsk_insn *insn);
 
-/* A copy with every macro expanded, and targets, lengths, labels and entry points moved to match.
- * It may be longer than VSK_MAX_CODE. NULL when out of memory. */
-struct vsk_program *vsk_expand_program(const struct vsk_program *written);
-
 /* Whether one of the instruction's encodings has room for each source where it stands. */
 bool vsk_sources_fit(const struct vsk_profile *profile, const struct vsk_insn *insn);
 

@@ -43,9 +43,9 @@ struct vsk_expr {
 enum vsk_statement_kind {
     VSK_STATEMENT_LABEL,       /* name: */
     VSK_STATEMENT_INSTRUCTION, /* name operands; also `def`, `dcl_position` and `vs.1.1` */
-    VSK_STATEMENT_DIRECTIVE,   /* .name operands */
+    VSK_STATEMENT_DIRECTIVE,   /* .name operands; the dot is part of the name */
     VSK_STATEMENT_PRAGMA,      /* #pragma name(operands) */
-    VSK_STATEMENT_BROKEN, /* a syntax error, already reported; `name` is its first word or "" */
+    VSK_STATEMENT_BROKEN, /* a syntax error, already reported; only its first words are given */
 };
 
 /* It lasts, with its expressions and strings, only until the binder returns. */

@@ -1,5 +1,40 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <diagnostics>
+  <diagnostic name="destination-kind" severity="error">
+    <summary>An instruction writes to a kind of register that it cannot.</summary>
+    <help>write to a temporary or an output</help>
+    <explanation>Inputs and constants are read-only. A macro that reads its own result back cannot write to an output either.</explanation>
+    <wrong>m4x4 c4, v0, c0</wrong>
+    <right>m4x4 r4, v0, c0</right>
+  </diagnostic>
+  <diagnostic name="source-kind" severity="error">
+    <summary>An instruction reads a kind of register that it cannot.</summary>
+    <help>copy it to a temporary first</help>
+    <explanation>Not every source field is wide enough to name a constant, and `a0` can only index.</explanation>
+    <wrong>mad r0, c0, v0, r1</wrong>
+    <right>mad r0, v0, c0, r1</right>
+  </diagnostic>
+  <diagnostic name="output-read" severity="error">
+    <summary>An instruction reads an output.</summary>
+    <help>compute the value in a temporary, and copy that to the output</help>
+    <explanation>Outputs are write-only. In a source field, an output's number means the input of that number.</explanation>
+    <wrong>
+      mov o0, v0
+      mul o1, c0, o0
+    </wrong>
+    <right>
+      mov r0, v0
+      mov o0, r0
+      mul o1, c0, r0
+    </right>
+  </diagnostic>
+  <diagnostic name="matrix-range" severity="error">
+    <summary>A matrix runs past the end of its register file.</summary>
+    <help>start the matrix at a lower register</help>
+    <explanation>The operand names the first row, and the others are the registers after it.</explanation>
+    <wrong>m4x4 r0, v0, c93</wrong>
+    <right>m4x4 r0, v0, c92</right>
+  </diagnostic>
   <diagnostic name="two-constants" severity="error">
     <summary>An instruction reads more constants than it can.</summary>
     <help>copy one of them to a temporary first</help>

@@ -1,0 +1,47 @@
+/* The preprocessor: C's directives, on tokens.
+ *
+ * Needs:  source in any dialect.
+ * Keeps:  each token's place; what a macro makes lies where the macro was used.
+ * Gives:  the active lines with macros expanded, and the pragmas. A pragma's first argument is a
+ *         name for the application, so it is never expanded.
+ */
+#ifndef VSK_ASM_PARSE_PREPROCESS_H
+#define VSK_ASM_PARSE_PREPROCESS_H
+
+#include "asm/parse/macro.h"
+#include "asm/parse/reader.h"
+
+/* It lasts until the next one is asked for, and so does what is put in `scratch`. */
+struct vsk_line {
+    struct vsk_tokens tokens; /* none at the end of the input */
+    bool is_pragma;           /* the tokens follow `#pragma` */
+};
+
+struct vsk_conditional;
+
+struct vsk_preprocessor {
+    struct vsk_diags *diags;
+    const struct vsk_load_options *options;
+    const struct vsk_listener *listener;
+    struct vsk_reader reader;
+    struct vsk_macros macros;
+    struct vsk_arena arena;
+    struct vsk_arena scratch;
+    size_t tokens_read;
+    size_t scratch_born; /* tokens read and made when `scratch` was last emptied */
+    VSK_LIST(struct vsk_conditional) conditionals;
+    VSK_LIST(struct vsk_source_file) included_once;
+    bool warned_of_remarks;
+};
+
+/* Release it even if this fails. It must not move. */
+vsk_status vsk_preprocessor_start(struct vsk_preprocessor *pp, struct vsk_diags *diags,
+                                  const struct vsk_input *input,
+                                  const struct vsk_load_options *options,
+                                  const struct vsk_listener *listener);
+void vsk_preprocessor_release(struct vsk_preprocessor *pp);
+
+/* Reports mistakes and goes on. It fails at those that would make the rest meaningless. */
+vsk_status vsk_preprocess_line(struct vsk_preprocessor *pp, struct vsk_line *line);
+
+#endif
