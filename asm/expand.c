@@ -71,11 +71,14 @@ bool vsk_macro_step(const struct vsk_profile *profile, const struct vsk_insn *ma
         plain->operands[VSK_SLOT_SRC0 + i] = step_source(profile, macro, &made->sources[i]);
 
     /* A step's first factor may be one that only the second slot takes. */
-    const struct vsk_operand_rule *first = vsk_operand_in(plain->op, VSK_SLOT_SRC0);
+    const struct vsk_operand_rule *rule = vsk_operand_in(plain->op, VSK_SLOT_SRC0);
+    const struct vsk_operand first = plain->operands[VSK_SLOT_SRC0];
 
-    if (plain->operands[VSK_SLOT_SRC0].file == VSK_FILE_FLOAT && first &&
-        !(first->files >> VSK_FILE_FLOAT & 1))
-        vsk_exchange_sources(plain);
+    if (made->operation == VSK_OP_MAD && first.file == VSK_FILE_FLOAT &&
+        !(rule->files >> first.file & 1)) {
+        plain->operands[VSK_SLOT_SRC0] = plain->operands[VSK_SLOT_SRC1];
+        plain->operands[VSK_SLOT_SRC1] = first;
+    }
     return plain->operands[VSK_SLOT_DST].mask != 0;
 }
 
@@ -89,48 +92,4 @@ vsk_status vsk_append_expanded(struct vsk_program *program, const struct vsk_ins
         if (vsk_macro_step(program->profile, insn, step, &plain))
             VSK_TRY(VSK_APPEND(&program->arena, program->code, plain));
     return VSK_OK;
-}
-
-static bool has_room(const struct vsk_profile *profile, const struct vsk_format *format,
-                     enum vsk_slot slot, const struct vsk_operand *source)
-{
-    const struct vsk_bits *bits =
-        vsk_find_bits(format, (enum vsk_bit_field)(VSK_BITS_SRC0 + slot - VSK_SLOT_SRC0));
-    const struct vsk_bank *bank = vsk_bank_of(profile, source->file, source->number);
-
-    return !bits || !bank || (bank->code + bank->count - 1) >> bits->width == 0;
-}
-
-bool vsk_sources_fit(const struct vsk_profile *profile, const struct vsk_insn *insn)
-{
-    for (size_t i = 0; i < insn->op->encoding_count; i++) {
-        const char *name = insn->op->encodings[i].format;
-        const struct vsk_format *format = name ? vsk_find_format(profile, name) : NULL;
-        bool fits = true;
-
-        for (enum vsk_slot slot = VSK_SLOT_SRC0; format && slot <= VSK_SLOT_SRC2; slot++)
-            fits &= has_room(profile, format, slot, &insn->operands[slot]);
-        if (fits)
-            return true;
-    }
-    return false;
-}
-
-bool vsk_exchange_sources(struct vsk_insn *insn)
-{
-    static const enum vsk_compare mirrored[] = {
-        VSK_COMPARE_EQ, VSK_COMPARE_NE, VSK_COMPARE_GT,     VSK_COMPARE_GE,
-        VSK_COMPARE_LT, VSK_COMPARE_LE, VSK_COMPARE_TRUE_6, VSK_COMPARE_TRUE_7};
-    const unsigned exchangeable = 1u << VSK_OP_ADD | 1u << VSK_OP_MUL | 1u << VSK_OP_MAD |
-                                  1u << VSK_OP_DP3 | 1u << VSK_OP_DP4 | 1u << VSK_OP_MIN |
-                                  1u << VSK_OP_MAX | 1u << VSK_OP_CMP;
-    const struct vsk_operand first = insn->operands[VSK_SLOT_SRC0];
-
-    if (!(exchangeable >> insn->op->operation & 1))
-        return false;
-    insn->operands[VSK_SLOT_SRC0] = insn->operands[VSK_SLOT_SRC1];
-    insn->operands[VSK_SLOT_SRC1] = first;
-    for (size_t i = 0; i < VSK_COUNT(insn->compare); i++)
-        insn->compare[i] = mirrored[insn->compare[i]];
-    return true;
 }

@@ -16,11 +16,4 @@ bool vsk_macro_step(const struct vsk_profile *profile, const struct vsk_insn *ma
 /* Appends a macro's steps, or any other instruction as it is. */
 vsk_status vsk_append_expanded(struct vsk_program *program, const struct vsk_insn *insn);
 
-/* Whether one of the instruction's encodings has room for each source where it stands. */
-bool vsk_sources_fit(const struct vsk_profile *profile, const struct vsk_insn *insn);
-
-/* Exchanges the first two sources and mirrors a comparison. False, with nothing changed, if their
- * order matters. `min` and `max` are exchanged, although that changes which side a NaN wins on. */
-bool vsk_exchange_sources(struct vsk_insn *insn);
-
 #endif

@@ -50,7 +50,7 @@ int vsk_grammar_lex(VSK_GRAMMAR_STYPE *value, struct vsk_builder *b)
 
     const struct vsk_token *token = &b->tokens.items[b->taken++];
 
-    value->VSK_LEX_NAME = token;
+    value->token = token;
     switch (token->kind) {
     case VSK_TOKEN_NAME:
         return VSK_LEX_NAME;

@@ -3,7 +3,6 @@
 %define api.pure full
 %define api.prefix {vsk_grammar_}
 %define api.token.prefix {VSK_LEX_}
-%define api.value.type union
 %param {struct vsk_builder *b}
 %expect 0
 
@@ -23,12 +22,18 @@ void vsk_grammar_error(struct vsk_builder *b, const char *message);
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 }
 
-%token AS_STATEMENT AS_PRAGMA AS_EXPRESSION END_OF_LINE STRAY
-%token <const struct vsk_token *> NAME NUMBER OR AND EQUALITY ORDER SHIFT
-%token <const struct vsk_token *> '?' '|' '^' '&' '+' '-' '*' '/' '%' '!' '~' '.' '(' ')' ']'
+%union {
+    const struct vsk_token *token;
+    struct vsk_expr *expr;
+    struct vsk_expr_list list;
+}
 
-%type <struct vsk_expr *> expression unary postfix primary group first_argument
-%type <struct vsk_expr_list> operands some_operands arguments some_arguments members
+%token AS_STATEMENT AS_PRAGMA AS_EXPRESSION END_OF_LINE STRAY
+%token <token> NAME NUMBER OR AND EQUALITY ORDER SHIFT
+%token <token> '?' '|' '^' '&' '+' '-' '*' '/' '%' '!' '~' '.' '(' ')' ']'
+
+%type <expr> expression unary postfix primary group first_argument
+%type <list> operands some_operands arguments some_arguments members
 
 %right '?' ':'
 %left OR
