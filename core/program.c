@@ -53,10 +53,13 @@ struct vsk_program *vsk_program_copy(const struct vsk_program *program)
 
     struct vsk_arena *arena = &copy->arena;
     bool ok = ADOPT(arena, copy->code) && ADOPT(arena, copy->entries) &&
-              ADOPT(arena, copy->labels) && ADOPT(arena, copy->descriptors);
+              ADOPT(arena, copy->labels) && ADOPT(arena, copy->descriptors) &&
+ ADOPT(arena, copy->header_symbols);
 
     VSK_EACH (entry, copy->entries)
         ok = ok && adopt_entry(arena, entry);
+    VSK_EACH (symbol, copy->header_symbols)
+        ok = ok && adopt_name(arena, &symbol->name);
     VSK_EACH (label, copy->labels)
         ok = ok && adopt_name(arena, &label->name);
     if (ok)

@@ -164,6 +164,10 @@ struct vsk_program {
     VSK_LIST(struct vsk_code_label) labels;
     VSK_LIST(uint32_t) descriptors; /* a SHBIN's table; a pass that changes operands empties it */
     bool is_fragment;
+
+    /* picasso's dialect: the header lists the uniforms that files share, not an entry point's. */
+    const char *header_prefix; /* a literal, or NULL in the other dialects */
+    VSK_LIST(struct vsk_symbol) header_symbols;
 };
 
 /* Each gives NULL when out of memory. A copy shares nothing with the original. */

@@ -30,6 +30,8 @@ struct vsk_load_options {
     size_t define_count;
     vsk_include_fn *include;
     void *include_user;
+    bool needs_entry; /* a fragment is an error */
+    bool as_picasso; /* picasso dialect: note where picasso 2.7.1 would assemble something else */
     bool no_padding; /* picasso dialect: warn where a `nop` would be added */
 };
 
@@ -37,5 +39,8 @@ struct vsk_load_options {
 VSK_API vsk_status vsk_shader_create(struct vsk_context *context, const struct vsk_input *inputs,
                                      size_t input_count, const struct vsk_load_options *options,
                                      struct vsk_shader **shader);
+
+/* C macros for the uniforms' registers and sizes, in the form of picasso's header. */
+VSK_API vsk_status vsk_shader_header(const struct vsk_shader *shader, struct vsk_buffer *header);
 
 #endif

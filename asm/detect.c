@@ -1,0 +1,121 @@
+/* Telling the dialects apart, by the first words of preprocessed lines. */
+#include "asm/d3d/d3d.h"
+#include "asm/dialects.h"
+#include "asm/parse/preprocess.h"
+
+/* A hint can be a slip, such as `ex2` in a vendor's file, so proof found later overrules it. */
+struct verdict {
+    enum {
+        NO_SIGN,
+        HINT,
+        PROOF
+    } strength;
+    enum vsk_syntax syntax;
+};
+
+struct word {
+    char text[32];
+};
+
+/* Empty unless there is such a token, and it is a name. */
+static struct word word_at(struct vsk_tokens tokens, size_t at)
+{
+    struct word word = {""};
+
+    if (at < tokens.count && tokens.items[at].kind == VSK_TOKEN_NAME &&
+        tokens.items[at].length < sizeof word.text)
+        memcpy(word.text, tokens.items[at].text, tokens.items[at].length);
+    return word;
+}
+
+static bool has_at(struct vsk_tokens tokens, size_t at, const char *text)
+{
+    return at < tokens.count && vsk_token_is(&tokens.items[at], text);
+}
+
+static bool is_d3d_output(const struct vsk_spec *spec, const char *word)
+{
+    unsigned number;
+
+    for (size_t i = 0; i < spec->profile_count; i++) {
+        const struct vsk_bank *bank = vsk_parse_reg(&spec->profiles[i], word, &number);
+
+        if (bank && bank->file == VSK_FILE_OUTPUT)
+            return !vsk_parse_reg(vsk_pica200(spec), word, &number);
+    }
+    return false;
+}
+
+static struct verdict judge_instruction(const struct vsk_spec *spec, struct vsk_tokens tokens,
+                                        size_t at)
+{
+    const struct word first = word_at(tokens, at);
+    const struct vsk_profile *pica = vsk_pica200(spec);
+    const struct vsk_instruction *op = vsk_find_instruction(pica, VSK_SYNTAX_PICASSO, first.text);
+
+    if (vsk_d3d_is_version(first.text))
+        return (struct verdict){PROOF, VSK_SYNTAX_D3D};
+    if (strncmp(first.text, "dcl_", 4) == 0 || is_d3d_output(spec, word_at(tokens, at + 1).text))
+        return (struct verdict){HINT, VSK_SYNTAX_D3D};
+    if (op && !vsk_find_instruction(pica, VSK_SYNTAX_VENDOR, first.text))
+        return (struct verdict){HINT, VSK_SYNTAX_PICASSO};
+
+    /* picasso's `cmp` and conditions start with a name, where the vendor's have numbers. */
+    if (op && (op->operation == VSK_OP_CMP || op->test == VSK_TEST_FLAGS) &&
+        *word_at(tokens, at + 1).text)
+        return (struct verdict){HINT, VSK_SYNTAX_PICASSO};
+    return (struct verdict){NO_SIGN};
+}
+
+static struct verdict judge(const struct vsk_spec *spec, const struct vsk_line *line)
+{
+    const struct vsk_tokens tokens = line->tokens;
+    size_t at = 0;
+
+    if (line->is_pragma) {
+        const bool is_vendor = has_at(tokens, 0, "output_map") || has_at(tokens, 0, "bind_symbol");
+
+        return (struct verdict){is_vendor ? PROOF : NO_SIGN, VSK_SYNTAX_VENDOR};
+    }
+    for (; has_at(tokens, at + 1, ":"); at += 2)
+        if (has_at(tokens, at, "main"))
+            return (struct verdict){PROOF, VSK_SYNTAX_VENDOR};
+    if (has_at(tokens, at, ".") && *word_at(tokens, at + 1).text)
+        return (struct verdict){PROOF, VSK_SYNTAX_PICASSO};
+    return judge_instruction(spec, tokens, at);
+}
+
+/* Mistakes are left for the binder to report. */
+static vsk_status examine(const struct vsk_spec *spec, const struct vsk_input *input,
+                          const struct vsk_load_options *options, struct verdict *verdict)
+{
+    static const struct vsk_listener any_dialect = {VSK_SYNTAX_D3D};
+    struct vsk_diags unheard = {spec};
+    struct vsk_preprocessor pp;
+    struct vsk_line line;
+    vsk_status status = vsk_preprocessor_start(&pp, &unheard, input, options, &any_dialect);
+
+    while (status == VSK_OK && verdict->strength != PROOF &&
+           (status = vsk_preprocess_line(&pp, &line)) == VSK_OK && line.tokens.count) {
+        const struct verdict latest = judge(spec, &line);
+
+        if (latest.strength > verdict->strength)
+            *verdict = latest;
+    }
+    vsk_preprocessor_release(&pp);
+    vsk_diags_release(&unheard);
+    return status;
+}
+
+vsk_status vsk_detect_dialect(const struct vsk_spec *spec, const struct vsk_input *inputs,
+                              size_t count, const struct vsk_load_options *options,
+                              enum vsk_syntax *syntax)
+{
+    struct verdict verdict = {NO_SIGN, VSK_SYNTAX_VENDOR};
+
+    for (size_t i = 0; i < count && verdict.strength != PROOF; i++)
+        if (examine(spec, &inputs[i], options, &verdict) == VSK_NO_MEMORY)
+            return VSK_NO_MEMORY;
+    *syntax = verdict.syntax;
+    return VSK_OK;
+}

@@ -1,0 +1,37 @@
+/* A name space of the source: labels, aliases or procedures. */
+#ifndef VSK_ASM_NAMES_H
+#define VSK_ASM_NAMES_H
+
+#include "core/diag.h"
+#include "core/hash.h"
+
+enum {
+    VSK_MAX_NAMES = 16384 /* in one name space, and in any one table of a program */
+};
+
+struct vsk_name {
+    const char *text;
+    struct vsk_loc loc;
+    size_t value; /* a place in one of its owner's lists */
+    UT_hash_handle hh;
+};
+
+/* Starts zeroed. Clear it before its arena goes. */
+struct vsk_names {
+    struct vsk_name *table;
+};
+
+struct vsk_name *vsk_names_find(const struct vsk_names *names, const char *text);
+
+/* Keeps a copy of the name. One that is taken is reported, and keeps its first value. */
+vsk_status vsk_names_add(struct vsk_diags *diags, struct vsk_arena *arena, struct vsk_names *names,
+                         const char *text, struct vsk_loc loc, size_t value);
+
+/* Fails, with a report, if a table of `count` items has no room for one more. */
+vsk_status vsk_check_table_room(struct vsk_diags *diags, size_t count, const char *items,
+                                struct vsk_loc loc);
+
+void vsk_names_suggest(const struct vsk_names *names, struct vsk_suggestion *suggestion);
+void vsk_names_clear(struct vsk_names *names);
+
+#endif

@@ -1,0 +1,134 @@
+/* From bytes to a checked shader. */
+#include "asm/d3d/d3d.h"
+#include "asm/dialects.h"
+#include "asm/flow/flow.h"
+#include "asm/shbin.h"
+#include "lib/objects.h"
+#include "spec/diagnostics/linking.h"
+#include "spec/diagnostics/syntax.h"
+
+#pragma weak vsk_assemble_picasso
+#pragma weak vsk_check_flow
+
+struct job {
+    struct vsk_diags *diags;
+    const struct vsk_input *inputs;
+    size_t input_count;
+    const struct vsk_load_options *options;
+    size_t first_report;
+    enum vsk_syntax syntax;
+    struct vsk_program *program;
+    struct vsk_program *written;
+};
+
+/* Hazards fail the job, yet leave a program that the later checks can still be trusted on. */
+static vsk_status past_hazards(const struct job *job, vsk_status status)
+{
+    const struct vsk_diags *diags = job->diags;
+    size_t hazards = 0;
+
+    if (status == VSK_OK)
+        status = vsk_diags_status(diags);
+    if (status != VSK_BAD_INPUT || !job->program)
+        return status;
+    for (size_t i = job->first_report; i < diags->list.count; i++) {
+        const struct vsk_diagnostic *report = &diags->list.items[i];
+
+        hazards += report->severity == VSK_ERROR &&
+                   vsk_find_diag_kind(diags->spec, report->name)->gravity != VSK_GRAVITY_ERROR;
+    }
+    return hazards == diags->errors ? VSK_OK : VSK_BAD_INPUT;
+}
+
+static bool is_binary(const struct vsk_input *input)
+{
+    return vsk_is_shbin(input->data, input->size) || vsk_d3d_is_bytecode(input->data, input->size);
+}
+
+static vsk_status refuse_to_link(const struct job *job, const struct vsk_input *input,
+                                 const char *what)
+{
+    struct vsk_loc loc = {0};
+
+    VSK_TRY(vsk_sources_add(&job->diags->sources, input->name, "", 0, true, &loc.file));
+    return vsk_report(job->diags, VSK_DIAG_NOT_LINKABLE, loc,
+                      "%s cannot be linked with other files", what);
+}
+
+static vsk_status read_binary(struct job *job, const struct vsk_input *input)
+{
+    uint32_t file;
+
+    if (job->input_count > 1)
+        return refuse_to_link(job, input, "a binary");
+    if (input->size > (size_t)VSK_MAX_SOURCE_MIB << 20)
+        return vsk_report(job->diags, VSK_DIAG_SOURCE_LIMIT, (struct vsk_loc){0},
+                          "`%s` is larger than the limit of %d MiB", input->name,
+                          VSK_MAX_SOURCE_MIB);
+    VSK_TRY(
+        vsk_sources_add(&job->diags->sources, input->name, input->data, input->size, true, &file));
+    job->syntax = vsk_is_shbin(input->data, input->size) ? VSK_SYNTAX_PICASSO : VSK_SYNTAX_D3D;
+    return job->syntax == VSK_SYNTAX_D3D ? vsk_d3d_read(job->diags, file, &job->written)
+                                         : vsk_shbin_read(job->diags, file, &job->program);
+}
+
+static vsk_status assemble(struct job *job)
+{
+    static const enum vsk_syntax syntaxes[] = {[VSK_DIALECT_VENDOR] = VSK_SYNTAX_VENDOR,
+                                               [VSK_DIALECT_PICASSO] = VSK_SYNTAX_PICASSO,
+                                               [VSK_DIALECT_D3D] = VSK_SYNTAX_D3D};
+
+    job->syntax = syntaxes[job->options->dialect];
+    if (job->options->dialect == VSK_DIALECT_AUTO)
+        VSK_TRY(vsk_detect_dialect(job->diags->spec, job->inputs, job->input_count, job->options,
+                                   &job->syntax));
+    if (job->syntax == VSK_SYNTAX_D3D && job->input_count > 1)
+        return refuse_to_link(job, job->inputs, "a Direct3D shader");
+    if (job->syntax == VSK_SYNTAX_D3D)
+        return vsk_d3d_assemble(job->diags, job->inputs, job->options, &job->written);
+
+    const vsk_status status =
+        (job->syntax == VSK_SYNTAX_VENDOR ? vsk_assemble_vendor : vsk_assemble_picasso)(
+            job->diags, job->inputs, job->input_count, job->options, &job->program);
+
+    VSK_TRY(past_hazards(job, status));
+    return vsk_shbin_fit(job->diags, job->program);
+}
+
+static vsk_status load(struct job *job)
+{
+    const struct vsk_input *binary = NULL;
+
+    for (size_t i = 0; i < job->input_count && !binary; i++)
+        if (job->inputs[i].size && is_binary(&job->inputs[i]))
+            binary = &job->inputs[i];
+    VSK_TRY(past_hazards(job, binary ? read_binary(job, binary) : assemble(job)));
+    if (job->written)
+        VSK_TRY(past_hazards(job, vsk_d3d_lower(job->diags, job->written, &job->program)));
+    if (vsk_check_flow)
+        VSK_TRY(vsk_check_flow(job->diags, job->program));
+    return vsk_diags_status(job->diags);
+}
+
+vsk_status vsk_shader_create(struct vsk_context *context, const struct vsk_input *inputs,
+                             size_t input_count, const struct vsk_load_options *options,
+                             struct vsk_shader **shader)
+{
+    static const struct vsk_load_options defaults;
+    struct job job = {&context->diags, inputs, input_count, options ? options : &defaults,
+                      context->diags.list.count};
+
+    *shader = NULL;
+    if (!input_count || (unsigned)job.options->dialect > VSK_DIALECT_D3D)
+        return VSK_BAD_ARGUMENT;
+    vsk_diags_begin(job.diags);
+
+    const vsk_status status = load(&job);
+
+    vsk_diags_sort(job.diags, job.first_report);
+    if (status == VSK_OK)
+        return vsk_shader_adopt(context, job.program, job.written, job.syntax, shader);
+    vsk_program_destroy(job.program);
+    vsk_program_destroy(job.written);
+    return job.diags->out_of_memory ? VSK_NO_MEMORY : status;
+}
