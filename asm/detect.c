@@ -3,8 +3,6 @@
 #include "asm/dialects.h"
 #include "asm/parse/preprocess.h"
 
-#pragma weak vsk_d3d_is_version
-
 /* A hint can be a slip, such as `ex2` in a vendor's file, so proof found later overrules it. */
 struct verdict {
     enum {
@@ -55,7 +53,7 @@ static struct verdict judge_instruction(const struct vsk_spec *spec, struct vsk_
     const struct vsk_profile *pica = vsk_pica200(spec);
     const struct vsk_instruction *op = vsk_find_instruction(pica, VSK_SYNTAX_PICASSO, first.text);
 
-    if (vsk_d3d_is_version && vsk_d3d_is_version(first.text))
+    if (vsk_d3d_is_version(first.text))
         return (struct verdict){PROOF, VSK_SYNTAX_D3D};
     if (strncmp(first.text, "dcl_", 4) == 0 || is_d3d_output(spec, word_at(tokens, at + 1).text))
         return (struct verdict){HINT, VSK_SYNTAX_D3D};

@@ -5,7 +5,6 @@
 
 #include "cli/cli.h"
 
-#pragma weak vsk_shader_port
 #pragma weak vsk_shader_optimise
 
 /* clang-format off */

@@ -9,10 +9,6 @@
 
 #pragma weak vsk_assemble_picasso
 #pragma weak vsk_check_flow
-#pragma weak vsk_d3d_is_bytecode
-#pragma weak vsk_d3d_read
-#pragma weak vsk_d3d_assemble
-#pragma weak vsk_d3d_lower
 
 struct job {
     struct vsk_diags *diags;
@@ -46,8 +42,7 @@ static vsk_status past_hazards(const struct job *job, vsk_status status)
 
 static bool is_binary(const struct vsk_input *input)
 {
-    return vsk_is_shbin(input->data, input->size) ||
-           (vsk_d3d_is_bytecode && vsk_d3d_is_bytecode(input->data, input->size));
+    return vsk_is_shbin(input->data, input->size) || vsk_d3d_is_bytecode(input->data, input->size);
 }
 
 static vsk_status refuse_to_link(const struct job *job, const struct vsk_input *input,

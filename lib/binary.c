@@ -7,9 +7,6 @@
 #include "lib/objects.h"
 #include "spec/diagnostics/shbin.h"
 
-#pragma weak vsk_d3d_write
-#pragma weak vsk_d3d_print
-
 static bool is_d3d(const struct vsk_shader *shader)
 {
     return shader->program->profile->container == VSK_CONTAINER_D3D;

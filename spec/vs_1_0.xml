@@ -158,11 +158,6 @@
   </form>
 
   <!-- Declarations -->
-  <instruction name="dcl" op="nop" marker="declaration" source="microsoft">
-    <summary>Says what an input holds, as in `dcl_position v0`. Direct3D 8 has none.</summary>
-    <encoding opcode="31"/>
-    <operand slot="dst" files="v"/>
-  </instruction>
   <instruction name="def" op="nop" marker="declaration" source="microsoft">
     <summary>Gives a constant its value, whatever the application sets.</summary>
     <encoding opcode="81"/>

@@ -1,8 +1,14 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Adds the address register. -->
+<!-- Adds the address register, and Direct3D 9's declarations. -->
 <profile name="vs_1_1" extends="vs_1_0" version="0xfffe0101">
   <registers name="a" file="a" count="1" components="x" code="3" summary="address register" source="microsoft"/>
 
+  <!-- Microsoft's assembler makes a vs_1_1 shader of vs_1_0 source that has it. -->
+  <instruction name="dcl" op="nop" marker="declaration" source="microsoft">
+    <summary>Says what an input holds, as in `dcl_position v0`. Direct3D 8 has none.</summary>
+    <encoding opcode="31"/>
+    <operand slot="dst" files="v"/>
+  </instruction>
   <instruction name="plain-mova" op="mova" internal="true" source="inferred">
     <summary>Sets a0 to src0 with the fraction cut off.</summary>
     <spelling dialect="d3d" name="mova"/>

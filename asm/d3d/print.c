@@ -1,0 +1,89 @@
+/* A written program as source. */
+#include "asm/d3d/written.h"
+#include "asm/expand.h"
+#include "asm/print/insn.h"
+#include "core/numeric.h"
+
+enum {
+    INDENT = 4,
+    FLOAT_DIGITS = 9, /* enough to tell any two floats apart */
+};
+
+/* The shortest form that reads back as the same float. */
+static void print_float(struct vsk_text *out, float value)
+{
+    const size_t start = out->size;
+
+    if (!isfinite(value)) {
+        vsk_text_printf(out, "%s1.#%s", signbit(value) ? "-" : "", isinf(value) ? "INF" : "QNAN");
+        return;
+    }
+    /* From six digits on, no number in everyday use gets an exponent. */
+    for (int digits = 6; digits <= FLOAT_DIGITS; digits++) {
+        out->size = start;
+        vsk_text_printf(out, "%.*g", digits, value);
+        vsk_text_add(out, "", 1);
+        if (out->failed)
+            return;
+        out->size--;
+        if ((float)vsk_parse_real(out->data + start, NULL) == value)
+            return;
+    }
+}
+
+static void print_declaration(struct vsk_text *out, const struct vsk_program *written,
+                              const struct vsk_insn *insn)
+{
+    const struct vsk_entry *entry = written->entries.items;
+    const struct vsk_operand *reg = &insn->operands[VSK_SLOT_DST];
+
+    vsk_text_puts(out, vsk_d3d_mnemonic(insn->op));
+    if (reg->file == VSK_FILE_INPUT)
+        vsk_text_printf(out, "_%s", entry->symbols.items[insn->uniform].name);
+    vsk_text_printf(out, " %s", vsk_reg_name(written->profile, reg->file, reg->number).text);
+    vsk_print_mask(out, reg->mask);
+    for (unsigned i = 0; i < vsk_d3d_value_count(reg->file); i++) {
+        const float value = entry->constants.items[insn->uniform].value[i];
+
+        vsk_text_puts(out, ", ");
+        if (reg->file == VSK_FILE_BOOLEAN)
+            vsk_text_puts(out, value != 0 ? "true" : "false");
+        else
+            print_float(out, value);
+    }
+}
+
+static void print_line(struct vsk_text *out, const struct vsk_program *written,
+                       const struct vsk_insn *insn, unsigned depth)
+{
+    const struct vsk_reg_name label = vsk_reg_name(written->profile, VSK_FILE_LABEL, insn->target);
+
+    vsk_text_puts(out, insn->op->marker == VSK_MARKER_LABEL ? "\n" : "");
+    vsk_text_repeat(out, ' ', (size_t)depth * INDENT);
+    if (vsk_d3d_is_declaration(insn))
+        print_declaration(out, written, insn);
+    else
+        vsk_print_statement(out, written->profile, insn, VSK_SYNTAX_D3D, NULL,
+                            vsk_operand_in(insn->op, VSK_SLOT_TARGET) ? label.text : NULL);
+    vsk_text_puts(out, "\n");
+}
+
+void vsk_d3d_print(struct vsk_text *out, const struct vsk_program *written, bool expanded)
+{
+    unsigned depth = 0;
+    struct vsk_insn step;
+
+    vsk_text_printf(out, "%s\n", written->profile->name);
+    VSK_EACH (insn, written->code) {
+        const bool divides = insn->op->marker == VSK_MARKER_ELSE;
+
+        depth -= divides || vsk_d3d_closes_block(insn);
+        if (!expanded || !vsk_d3d_has_plain_steps(written->profile, insn->op))
+            print_line(out, written, insn, depth);
+        else
+            for (size_t i = 0; i < insn->op->step_count; i++)
+                if (vsk_macro_step(written->profile, insn, i, &step))
+                    print_line(out, written, &step, depth);
+        depth += divides || vsk_d3d_opens_block(insn);
+    }
+}

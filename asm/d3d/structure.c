@@ -1,0 +1,285 @@
+/* The rules about size, blocks and subroutines.
+ *
+ * Calls go only forward, so one pass knows all the callers of a subroutine when it gets there.
+ */
+#include <string.h>
+
+#include "asm/d3d/written.h"
+
+#include "spec/diagnostics/d3d.h"
+#include "spec/diagnostics/linking.h"
+
+/* What surrounds a statement; in a subroutine, the worst over its callers. */
+struct nesting {
+    unsigned calls, ifs, loops;
+    bool lacks_counter;
+};
+
+struct block {
+    const struct vsk_insn *opener;
+    const struct vsk_insn *divider;
+    struct nesting outside;
+};
+
+struct routine {
+    const struct vsk_insn *label;
+    const struct vsk_insn *first_call;
+    struct nesting nesting;
+};
+
+struct walk {
+    struct vsk_diags *diags;
+    const struct vsk_profile *profile;
+    struct vsk_arena arena;
+    VSK_LIST(struct block) blocks;
+    struct routine *routines; /* by label */
+    struct nesting nesting;
+    const struct vsk_insn *label; /* of the routine being walked; NULL in the main one */
+    const struct vsk_insn *ret;   /* between routines, the one that closed the last */
+};
+
+static unsigned slots_of(const struct vsk_insn *insn)
+{
+    return insn->op->slots;
+}
+
+static unsigned static_flow_of(const struct vsk_insn *insn)
+{
+    return vsk_d3d_opens_block(insn) || insn->op->operation == VSK_OP_CALL ||
+           insn->op->marker == VSK_MARKER_ELSE;
+}
+
+/* The instruction that takes the total past the limit, or NULL. */
+static const struct vsk_insn *overspend(const struct vsk_program *written,
+                                        unsigned (*cost)(const struct vsk_insn *), unsigned limit,
+                                        unsigned *total)
+{
+    const struct vsk_insn *first = NULL;
+
+    *total = 0;
+    VSK_EACH (insn, written->code)
+        if ((*total += cost(insn)) > limit && !first)
+            first = insn;
+    return first;
+}
+
+static void check_budgets(struct vsk_diags *diags, const struct vsk_program *written)
+{
+    const struct vsk_profile *profile = written->profile;
+    const unsigned slots = vsk_limit(profile, "slots");
+    const unsigned flow = vsk_limit(profile, "static-flow");
+    unsigned total;
+    const struct vsk_insn *insn = overspend(written, slots_of, slots, &total);
+
+    if (insn) {
+        vsk_report(diags, VSK_DIAG_TOO_MANY_SLOTS, insn->loc,
+                   "the shader takes %u slots, and the %u of %s run out here", total, slots,
+                   profile->name);
+        if (flow)
+            vsk_help(diags, "shorten it; a loop or a subroutine counts only once");
+    }
+    insn = overspend(written, static_flow_of, flow, &total);
+    if (insn) {
+        vsk_report(diags, VSK_DIAG_STATIC_FLOW, insn->loc,
+                   "the shader has %u uses of `if`, `else`, `loop`, `rep`, `call` and `callnz`, "
+                   "and the %u of %s run out here",
+                   total, flow, profile->name);
+        vsk_help(diags, "join blocks that test the same boolean, or select with `lrp`");
+    }
+}
+
+static void check_depth(const struct walk *walk, const struct vsk_insn *insn, const char *what,
+                        unsigned depth, unsigned limit)
+{
+    if (depth != limit + 1)
+        return;
+    vsk_report(walk->diags, VSK_DIAG_STATIC_FLOW, insn->loc,
+               "%s nest %u deep here, and %s allows %u", what, depth, walk->profile->name, limit);
+    if (walk->label && walk->routines[walk->label->target].first_call)
+        vsk_label(walk->diags, walk->label->loc, "counting those around its calls");
+}
+
+static vsk_status open_block(struct walk *walk, const struct vsk_insn *insn)
+{
+    const struct vsk_stacks *stacks = walk->profile->stacks;
+
+    VSK_TRY(VSK_APPEND(&walk->arena, walk->blocks, (struct block){insn, NULL, walk->nesting}));
+    if (insn->op->operation == VSK_OP_IF)
+        check_depth(walk, insn, "`if` blocks", ++walk->nesting.ifs, stacks->ifs);
+    else
+        check_depth(walk, insn, "loops", ++walk->nesting.loops, stacks->loops);
+    if (vsk_operand_in(insn->op, VSK_SLOT_COUNTER))
+        walk->nesting.lacks_counter = false;
+    return VSK_OK;
+}
+
+static bool continues(const struct block *block, const struct vsk_insn *insn)
+{
+    const char *name = vsk_d3d_mnemonic(insn->op);
+
+    if (insn->op->marker == VSK_MARKER_ELSE)
+        return block->opener->op->operation == VSK_OP_IF && !block->divider;
+    return strncmp(name, "end", 3) == 0 &&
+           strcmp(name + 3, vsk_d3d_mnemonic(block->opener->op)) == 0;
+}
+
+static vsk_status continue_block(struct walk *walk, const struct vsk_insn *insn)
+{
+    const char *name = vsk_d3d_mnemonic(insn->op);
+
+    if (!walk->blocks.count)
+        return vsk_report(walk->diags, VSK_DIAG_UNBALANCED_BLOCK, insn->loc, "`%s` is in no block",
+                          name);
+
+    struct block *block = &walk->blocks.items[walk->blocks.count - 1];
+    const char *opener = vsk_d3d_mnemonic(block->opener->op);
+
+    if (!continues(block, insn)) {
+        vsk_report(walk->diags, VSK_DIAG_UNBALANCED_BLOCK, insn->loc,
+                   "found `%s` where `end%s` is due", name, opener);
+        vsk_label(walk->diags, block->opener->loc, "this `%s` is still open", opener);
+        return VSK_BAD_INPUT;
+    }
+    block->divider = insn;
+    if (vsk_d3d_closes_block(insn)) {
+        walk->nesting = block->outside;
+        walk->blocks.count--;
+    }
+    return VSK_OK;
+}
+
+static unsigned larger(unsigned a, unsigned b)
+{
+    return a > b ? a : b;
+}
+
+static struct vsk_reg_name label_name(const struct walk *walk, const struct vsk_insn *insn)
+{
+    return vsk_reg_name(walk->profile, VSK_FILE_LABEL, insn->target);
+}
+
+static void note_call(struct walk *walk, const struct vsk_insn *call)
+{
+    struct routine *callee = &walk->routines[call->target];
+    const struct nesting here = walk->nesting;
+
+    if (callee->label) {
+        vsk_report(walk->diags, VSK_DIAG_ROUTINE_LAYOUT, call->loc,
+                   "`%s` stands before this call, and calls go only forward",
+                   label_name(walk, call).text);
+        vsk_label(walk->diags, callee->label->loc, "the subroutine");
+        return;
+    }
+    check_depth(walk, call, "calls", here.calls + 1, walk->profile->stacks->calls);
+    if (!callee->first_call)
+        callee->first_call = call;
+    callee->nesting = (struct nesting){
+        larger(callee->nesting.calls, here.calls + 1),
+        larger(callee->nesting.ifs, here.ifs),
+        larger(callee->nesting.loops, here.loops),
+        callee->nesting.lacks_counter || here.lacks_counter,
+    };
+}
+
+static vsk_status start_routine(struct walk *walk, const struct vsk_insn *label)
+{
+    struct routine *routine = &walk->routines[label->target];
+
+    if (!walk->ret)
+        return vsk_report(walk->diags, VSK_DIAG_ROUTINE_LAYOUT, label->loc,
+                          "`label` must come straight after a `ret`");
+    if (routine->label) {
+        vsk_report(walk->diags, VSK_DIAG_ROUTINE_LAYOUT, label->loc, "`%s` labels two subroutines",
+                   label_name(walk, label).text);
+        vsk_label(walk->diags, routine->label->loc, "the first");
+        vsk_help(walk->diags, "give this one another number");
+    }
+    walk->label = routine->label = label;
+    walk->nesting = routine->nesting;
+    walk->ret = NULL;
+    return VSK_OK;
+}
+
+/* `ret` is NULL at the end of the shader. */
+static vsk_status end_routine(struct walk *walk, const struct vsk_insn *ret)
+{
+    walk->ret = ret;
+    if (!walk->blocks.count)
+        return VSK_OK;
+
+    const struct vsk_insn *opener = walk->blocks.items[walk->blocks.count - 1].opener;
+    const char *name = vsk_d3d_mnemonic(opener->op);
+
+    vsk_report(walk->diags, VSK_DIAG_UNBALANCED_BLOCK, opener->loc, "this `%s` has no `end%s`%s",
+               name, name, ret ? " before the `ret`" : "");
+    if (ret)
+        vsk_label(walk->diags, ret->loc, "a routine has one `ret`, at its end");
+    return VSK_BAD_INPUT;
+}
+
+static void check_counter(const struct walk *walk, const struct vsk_insn *insn)
+{
+    for (enum vsk_slot slot = VSK_SLOT_SRC0; slot <= VSK_SLOT_SRC2; slot++)
+        if (insn->operands[slot].index == VSK_INDEX_AL && walk->nesting.lacks_counter)
+            vsk_report(walk->diags, VSK_DIAG_COUNTER_OUTSIDE_LOOP, insn->operands[slot].loc,
+                       "`aL` has no value here: %s",
+                       walk->label ? "a call comes from outside any `loop`" : "no `loop` is open");
+}
+
+static vsk_status visit(struct walk *walk, const struct vsk_insn *insn)
+{
+    if (insn->op->marker == VSK_MARKER_LABEL)
+        return start_routine(walk, insn);
+    if (walk->ret) {
+        vsk_report(walk->diags, VSK_DIAG_ROUTINE_LAYOUT, insn->loc,
+                   "this instruction is in no routine");
+        vsk_label(walk->diags, walk->ret->loc, "only a `label` may follow this");
+        return VSK_BAD_INPUT;
+    }
+    if (insn->op->marker == VSK_MARKER_RET)
+        return end_routine(walk, insn);
+    if (vsk_d3d_opens_block(insn))
+        return open_block(walk, insn);
+    if (insn->op->marker != VSK_MARKER_NONE)
+        return continue_block(walk, insn);
+    if (insn->op->operation == VSK_OP_CALL)
+        note_call(walk, insn);
+    check_counter(walk, insn);
+    return VSK_OK;
+}
+
+static vsk_status walk_program(struct walk *walk, const struct vsk_program *written)
+{
+    const unsigned label_count = vsk_file_size(walk->profile, VSK_FILE_LABEL);
+
+    walk->routines = VSK_NEW(&walk->arena, struct routine, label_count + 1);
+    if (!walk->routines)
+        return VSK_NO_MEMORY;
+    VSK_EACH (insn, written->code)
+        if (!vsk_d3d_is_declaration(insn))
+            VSK_TRY(visit(walk, insn));
+    VSK_TRY(end_routine(walk, walk->ret));
+    if (walk->label && !walk->ret)
+        vsk_report(walk->diags, VSK_DIAG_ROUTINE_LAYOUT, walk->label->loc,
+                   "this subroutine has no `ret`");
+    for (unsigned i = 0; i < label_count; i++) {
+        const struct vsk_insn *call = walk->routines[i].first_call;
+
+        if (call && !walk->routines[i].label)
+            vsk_report(walk->diags, VSK_DIAG_ROUTINE_LAYOUT, call->loc, "there is no `label %s`",
+                       label_name(walk, call).text);
+    }
+    return vsk_diags_status(walk->diags);
+}
+
+vsk_status vsk_d3d_check_structure(struct vsk_diags *diags, const struct vsk_program *written)
+{
+    struct walk walk = {diags, written->profile, .nesting.lacks_counter = true};
+
+    check_budgets(diags, written);
+
+    const vsk_status status = walk_program(&walk, written);
+
+    vsk_arena_release(&walk.arena);
+    return status;
+}

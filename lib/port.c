@@ -1,0 +1,48 @@
+#include "backends/pica/port.h"
+
+#include "asm/flow/flow.h"
+#include "lib/objects.h"
+
+#pragma weak vsk_check_flow
+
+static vsk_status copy_shader(const struct vsk_shader *shader, struct vsk_shader **copy)
+{
+    struct vsk_program *program = vsk_program_copy(shader->program);
+
+    if (!program)
+        return VSK_NO_MEMORY;
+    VSK_TRY(vsk_shader_adopt(shader->context, program, NULL, shader->syntax, copy));
+
+    const vsk_status status =
+        vsk_shader_select_entry(*copy, (size_t)(shader->entry - shader->program->entries.items));
+
+    (*copy)->spec = shader->spec;
+    if (status != VSK_OK) {
+        vsk_shader_destroy(*copy);
+        *copy = NULL;
+    }
+    return status;
+}
+
+vsk_status vsk_shader_port(const struct vsk_shader *shader, const struct vsk_port_options *options,
+                           struct vsk_shader **ported)
+{
+    struct vsk_diags *diags = &shader->context->diags;
+    const size_t first = diags->list.count;
+    struct vsk_program *program = NULL;
+
+    vsk_diags_begin(diags);
+    if (shader->program->profile->container == VSK_CONTAINER_SHBIN)
+        return copy_shader(shader, ported);
+
+    vsk_status status = vsk_pica_port(diags, shader->program,
+                                      options ? options : &(struct vsk_port_options){0}, &program);
+
+    if (status == VSK_OK && vsk_check_flow)
+        status = vsk_check_flow(diags, program);
+    vsk_diags_sort(diags, first);
+    if (status == VSK_OK)
+        return vsk_shader_adopt(shader->context, program, NULL, VSK_SYNTAX_VENDOR, ported);
+    vsk_program_destroy(program);
+    return status;
+}

@@ -1,0 +1,108 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<diagnostics>
+  <diagnostic name="port-output" severity="hazard" command="expand --to pica200" source="vendor">
+    <summary>A Direct3D output has no counterpart on the PICA200.</summary>
+    <help>remove the write, or move the value to `oD0` or to `oT0` to `oT2`</help>
+    <explanation>The rasteriser takes a position, one colour and three sets of texture coordinates. If this is let through, `oD1`, `oT3` to `oT7`, `oFog` and `oPts` become generic outputs, which only a geometry shader can read.</explanation>
+    <wrong>
+      vs_1_1
+      mov oPos, v0
+      mov oT3, v1
+    </wrong>
+    <right>
+      vs_1_1
+      mov oPos, v0
+      mov oT2, v1
+    </right>
+  </diagnostic>
+  <diagnostic name="port-constants" severity="error" command="expand --to pica200" source="vendor">
+    <summary>A shader's constants do not fit in the PICA200's 96.</summary>
+    <help>use fewer constants, or split the work into two passes</help>
+    <explanation>The port closes the gaps between constants, but indexed reads need theirs to stay as far apart as they are.</explanation>
+    <wrong>
+      vs_1_1
+      mov a0.x, v1.x
+      mov oPos, c[a0.x]
+      mov oD0, c[a0.x + 128]
+    </wrong>
+    <right>
+      vs_1_1
+      mov a0.x, v1.x
+      mov oPos, c[a0.x]
+      mov oD0, c[a0.x + 48]
+    </right>
+  </diagnostic>
+  <diagnostic name="port-index" severity="warning" source="hardware-test">
+    <summary>An indexed read reaches fewer constants in the port than in Direct3D.</summary>
+    <help>keep the index within that range, and the step of a loop with no `defi` from being negative</help>
+    <explanation>The PICA200 has 96 constants, and past them it reads 1 or wraps around where Direct3D reads 0. The port cannot see how far an index will go.</explanation>
+  </diagnostic>
+  <diagnostic name="port-float24" severity="warning" command="expand --to pica200" source="vendor">
+    <summary>A `def` holds a number that float24 cannot.</summary>
+    <help>use a magnitude from 2.2e-19 to 1.8e19</help>
+    <wrong>
+      vs_1_1
+      def c0, 1e30, 0, 0, 0
+      min oPos, v0, c0.x
+    </wrong>
+    <right>
+      vs_1_1
+      def c0, 1e18, 0, 0, 0
+      min oPos, v0, c0.x
+    </right>
+  </diagnostic>
+  <diagnostic name="port-temporaries" severity="error" source="vendor">
+    <summary>The port needs more than the PICA200's 16 temporaries.</summary>
+    <help>use fewer temporaries, or write the outputs outside blocks and subroutines</help>
+    <explanation>Beside the shader's own, the port takes one for each output that is written under flow control, and a few for macros, loops and indices.</explanation>
+  </diagnostic>
+  <diagnostic name="port-flow-registers" severity="error" command="expand --to pica200" source="vendor">
+    <summary>A shader uses more integers or booleans than the PICA200 has.</summary>
+    <help>let loops, or tests, share a register</help>
+    <explanation>There are 4 integers. Of the 16 booleans, the last belongs to geometry shaders.</explanation>
+    <wrong>
+      vs_2_0
+      #define REPEAT(count) rep count  add r0, r0, c1  endrep
+      mov r0, c0
+      REPEAT(i0) REPEAT(i1) REPEAT(i2) REPEAT(i3) REPEAT(i4)
+      mov oPos, r0
+    </wrong>
+    <right>
+      vs_2_0
+      #define REPEAT(count) rep count  add r0, r0, c1  endrep
+      mov r0, c0
+      REPEAT(i0) REPEAT(i1) REPEAT(i2) REPEAT(i9) REPEAT(i9)
+      mov oPos, r0
+    </right>
+  </diagnostic>
+  <diagnostic name="port-loop" severity="error" command="expand --to pica200" source="emulator">
+    <summary>A loop cannot be ported.</summary>
+    <help>count upwards, or give every `loop` a `defi`</help>
+    <explanation>Emulators take the PICA200's step to be unsigned. For a negative one the port keeps a counter of its own, which must then serve every loop, and needs their numbers.</explanation>
+    <wrong>
+      vs_2_0
+      defi i0, 4, 3, -1, 0
+      mov r0, c8
+      loop aL, i0
+        mad r0, r0, r0, c[aL]
+      endloop
+      loop aL, i1
+        add r0, r0, c[aL]
+      endloop
+      mov oPos, r0
+    </wrong>
+    <right>
+      vs_2_0
+      defi i0, 4, 3, -1, 0
+      defi i1, 2, 0, 1, 0
+      mov r0, c8
+      loop aL, i0
+        mad r0, r0, r0, c[aL]
+      endloop
+      loop aL, i1
+        add r0, r0, c[aL]
+      endloop
+      mov oPos, r0
+    </right>
+  </diagnostic>
+</diagnostics>
