@@ -30,8 +30,8 @@ struct cli_batch {
 /* Streams vertices from a table, a raw file or a mesh. */
 struct cli_vertices {
     vsk_status (*refill)(struct cli_vertices *vertices); /* leaves the batch empty at the end */
-    struct cli_batch batch;                              /* its arrays are known from the start */
-    size_t taken;                                        /* from it, by `cli_read_vertices` */
+    struct cli_batch batch; /* which arrays it has is known from the start */
+    size_t taken;           /* from it, by `cli_read_vertices` */
     const char *name;
     FILE *stream; /* NULL for a mesh */
 };

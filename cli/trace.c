@@ -46,9 +46,7 @@ static vsk_status read_slice(const struct cli_tracer *tracer, struct vsk_slice *
     if (!cli_find_reference(tracer->shader, kinds, text, &reference))
         return cli_refuse_reference(tracer->cli, tracer->shader, kinds, text,
                                     (struct vsk_place){0});
-    *slice = (struct vsk_slice){reference.kind, reference.first};
-    for (unsigned i = 0; i < reference.component_count; i++)
-        slice->components |= 1u << reference.components[i];
+    *slice = (struct vsk_slice){reference.kind, reference.first, cli_component_set(&reference)};
     return VSK_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "cli/data/results.h"
 #include "cli/engine.h"
 #include "cli/geometry.h"
+#include "cli/mesh/mesh.h"
 #include "cli/progress.h"
 
 /* The tracer and the results belong to the last stage. */
@@ -45,6 +46,13 @@ static vsk_status run_on_probe(struct job *job, const struct cli_batch *batch)
     return VSK_OK;
 }
 
+static vsk_status draw(struct job *job, const struct cli_batch *batch, size_t *done)
+{
+    memcpy(job->draw.inputs, batch->inputs, sizeof job->draw.inputs);
+    job->draw.count = batch->count;
+    return cli_draw(job->shader, job->runner, &job->draw, job->first, done);
+}
+
 static vsk_status run_on_engine(struct job *job, const struct cli_batch *batch)
 {
     const size_t chosen = job->tracer.chosen - job->first;
@@ -52,8 +60,7 @@ static vsk_status run_on_engine(struct job *job, const struct cli_batch *batch)
 
     if (chosen < batch->count)
         CLI_TRY(watch_vertex(job, batch, chosen, &registers));
-    job->draw.count = batch->count;
-    return cli_draw(job->shader, job->runner, &job->draw, job->first, &job->results.count);
+    return draw(job, batch, &job->results.count);
 }
 
 static vsk_status run_geometry(struct job *job, const struct cli_batch *batch)
@@ -71,8 +78,7 @@ static vsk_status run_both_stages(struct job *job, const struct cli_batch *batch
 {
     size_t done;
 
-    job->draw.count = batch->count;
-    CLI_TRY(cli_draw(job->shader, job->runner, &job->draw, job->first, &done));
+    CLI_TRY(draw(job, batch, &done));
     for (size_t i = 0; i < done; i++)
         CLI_TRY(cli_feed_geometry(&job->geometry, &job->between[i]));
     return VSK_OK;
@@ -108,7 +114,6 @@ static vsk_status open_engine(struct job *job)
     struct vsk_runner_options options;
 
     job->draw.uniforms = &job->uniforms;
-    memcpy(job->draw.inputs, job->vertices->batch.inputs, sizeof job->draw.inputs);
     CLI_TRY(cli_engine_settings(job->cli, &options, &job->draw.threads));
     return cli_create_runner(job->cli, job->shader, &options, &job->runner);
 }
@@ -223,7 +228,8 @@ const struct cli_command cli_run_command = {
     .name = "run",
     .operands = "FILE... [--uniforms FILE] --inputs FILE",
     .summary = "Run a shader over vertices, and write or check its outputs",
-    .options = {cli_data_options, cli_result_options, cli_engine_options, cli_numeric_options,
-                cli_trace_options, cli_geometry_options, cli_rewrite_options, cli_source_options},
+    .options = {cli_data_options, cli_mesh_options, cli_result_options, cli_engine_options,
+                cli_numeric_options, cli_trace_options, cli_geometry_options, cli_rewrite_options,
+                cli_source_options},
     .run = run,
 };

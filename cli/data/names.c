@@ -100,6 +100,15 @@ bool cli_find_reference(const struct vsk_shader *shader, unsigned kinds, const c
     return read_components(parts.rest, binding.components, reference);
 }
 
+unsigned cli_component_set(const struct cli_reference *reference)
+{
+    unsigned set = 0;
+
+    for (unsigned i = 0; i < reference->component_count; i++)
+        set |= 1u << reference->components[i];
+    return set;
+}
+
 /* Declared names come first, so that they win a tie. `best` has room for a register's name. */
 static const char *nearest_name(const struct vsk_shader *shader, unsigned kinds, const char *typed,
                                 struct vsk_register_name *best)

@@ -25,6 +25,9 @@ struct cli_reference {
 bool cli_find_reference(const struct vsk_shader *shader, unsigned kinds, const char *text,
                         struct cli_reference *reference);
 
+/* Its components, a bit each. */
+unsigned cli_component_set(const struct cli_reference *reference);
+
 /* Reports why `text` was not found, with the nearest known name. */
 vsk_status cli_refuse_reference(const struct cli *cli, const struct vsk_shader *shader,
                                 unsigned kinds, const char *text, struct vsk_place place);

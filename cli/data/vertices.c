@@ -5,6 +5,7 @@
 #include "cli/data.h"
 #include "cli/data/layout.h"
 #include "cli/data/table.h"
+#include "cli/mesh/mesh.h"
 
 const struct cli_option cli_data_options[] = {
     {"uniforms", 0, "FILE", "uniform values, a name and its numbers on each line"},
@@ -133,6 +134,16 @@ static vsk_status open_raw(struct cli *cli, const struct vsk_shader *shader, con
     return VSK_OK;
 }
 
+static vsk_status open_mesh(struct cli *cli, const struct vsk_shader *shader,
+                            struct cli_vertices **vertices)
+{
+    struct cli_mesh *mesh;
+
+    CLI_TRY(cli_alloc(cli, 1, sizeof *mesh, &mesh));
+    CLI_TRY(cli_load_mesh(cli, mesh));
+    return cli_bind_mesh(cli, shader, mesh, vertices);
+}
+
 static vsk_status refill_nothing(struct cli_vertices *vertices)
 {
     vertices->batch.count = 0;
@@ -154,6 +165,8 @@ vsk_status cli_open_vertices(struct cli *cli, const struct vsk_shader *shader,
     const char *path;
     FILE *stream;
 
+    if (cli_has(cli, "mesh"))
+        return open_mesh(cli, shader, vertices);
     if (!cli_has(cli, "inputs") && !interface->inputs && !interface->is_geometry) {
         CLI_TRY(cli_alloc(cli, 1, sizeof **vertices, vertices));
         (*vertices)->refill = refill_once;

@@ -32,4 +32,28 @@
     <summary>A picture is not a whole PNG file of at most 4096 pixels a side.</summary>
     <help>save it again as a PNG</help>
   </diagnostic>
+  <diagnostic name="bad-mesh" severity="error">
+    <summary>A mesh file cannot be read, holds no mesh, or is past the limits.</summary>
+    <help>export it again as OBJ or glTF, with at most 2 million vertices in 64 MiB</help>
+  </diagnostic>
+  <diagnostic name="no-mesh-reader" severity="error">
+    <summary>Reading a mesh needs Assimp, which this build or this machine lacks.</summary>
+    <help>install Assimp, or give the vertices with `--inputs`</help>
+  </diagnostic>
+  <diagnostic name="guessed-attribute" severity="warning">
+    <summary>An input's name does not say which attribute of a mesh it takes.</summary>
+    <help>choose with `--bind INPUT=ATTRIBUTE`</help>
+  </diagnostic>
+  <diagnostic name="no-position" severity="error">
+    <summary>`render` is given a shader with no position output.</summary>
+    <help>map an output to `position`</help>
+  </diagnostic>
+  <diagnostic name="colour-needs-uniforms" severity="warning">
+    <summary>`render` draws grey facets, because the colour depends on uniforms that are not set.</summary>
+    <help>set them with `--uniforms`, or choose with `--shade`</help>
+  </diagnostic>
+  <diagnostic name="empty-picture" severity="warning">
+    <summary>`render` draws no pixel.</summary>
+    <help>check the matrices, the depth range and the size of the mesh</help>
+  </diagnostic>
 </diagnostics>

@@ -1,0 +1,36 @@
+/* How a shader uses its inputs and uniforms, as one traced run shows it. This tells what a mesh and
+ * a camera should supply where nothing is declared. */
+#ifndef VSK_CLI_MESH_SURVEY_H
+#define VSK_CLI_MESH_SURVEY_H
+
+#include "cli/cli.h"
+
+enum {
+    CLI_MAX_MATRICES = 16,
+    CLI_FLOAT_UNIFORMS = sizeof((struct vsk_uniforms){0}.c) / sizeof(float[4]),
+};
+
+struct cli_matrix_use {
+    unsigned first;
+    unsigned registers;
+    bool by_columns;
+};
+
+struct cli_survey {
+    uint32_t inputs;
+    uint32_t directions;                              /* inputs in dot products of three terms */
+    char input_names[VSK_ATTRIBUTES][32];             /* as the source first writes them */
+    bool uniforms[CLI_FLOAT_UNIFORMS];                /* the float ones read */
+    struct cli_matrix_use matrices[CLI_MAX_MATRICES]; /* in the order of their first use */
+    size_t matrix_count;
+};
+
+/* Of what feeds the output of one semantic, or of everything if that is NULL. */
+vsk_status cli_survey(const struct cli *cli, const struct vsk_shader *shader, const char *semantic,
+                      struct cli_survey *survey);
+
+/* The output that has a semantic, or NULL. */
+const struct vsk_binding *cli_find_output(const struct vsk_interface *interface,
+                                          const char *semantic);
+
+#endif
