@@ -1,6 +1,6 @@
 /* Direct3D's 256 constants, and the port's literals, in the PICA200's 96.
  *
- * If every register keeps its number there is room, they all do. Otherwise they close up, in
+ * If there is room for every register to keep its number, they all do. Otherwise they close up, in
  * order, so that a matrix stays together. Indexed reads get all the room that is left.
  */
 #include <float.h>
@@ -8,6 +8,10 @@
 #include "backends/pica/port/state.h"
 #include "core/numeric.h"
 #include "spec/diagnostics/port.h"
+
+enum {
+    SHARE_BELOW = 16 /* one spare register in this many serves negative indices */
+};
 
 struct layout {
     struct vsk_port *port;
@@ -144,22 +148,40 @@ static void keep_numbers(struct layout *layout)
     }
 }
 
-static void close_up(struct layout *layout, unsigned spare)
+/* Keeps the registers next to `edge`, in one direction, and gives the last that is kept. */
+static unsigned widen(struct layout *layout, unsigned edge, int direction, unsigned *spare)
+{
+    const unsigned count = vsk_file_size(layout->port->source->profile, VSK_FILE_FLOAT);
+
+    for (unsigned next; (next = edge + (unsigned)direction) < count; edge = next) {
+        if (!layout->kept[next] && !*spare)
+            break;
+        *spare -= !layout->kept[next];
+        layout->kept[next] = true;
+    }
+    return edge;
+}
+
+/* Arrays run upwards from the number in the brackets, so most of the room goes there. */
+static void widen_window(struct layout *layout, unsigned spare)
 {
     const struct vsk_port_reach *reach = &layout->port->reach;
-    const unsigned count = vsk_file_size(layout->port->source->profile, VSK_FILE_FLOAT);
-    unsigned number = reach->high;
+    unsigned below = spare / SHARE_BELOW;
+
+    spare -= below;
+    layout->window_start = widen(layout, reach->low, -1, &below);
+    spare += below;
+    layout->window_end = widen(layout, reach->high, 1, &spare) + 1;
+    layout->window_start = widen(layout, layout->window_start, -1, &spare);
+}
+
+static void close_up(struct layout *layout, unsigned spare)
+{
     unsigned next = 0;
 
-    for (; reach->open && number < count && (layout->kept[number] || spare); number++) {
-        spare -= !layout->kept[number];
-        layout->kept[number] = true;
-    }
-    layout->window_end = number;
-    for (number = reach->low; number && layout->kept[number - 1];)
-        number--;
-    layout->window_start = number;
-    for (number = 0; number < count; number++)
+    if (layout->port->reach.open)
+        widen_window(layout, spare);
+    for (unsigned number = 0; number < VSK_MAX_FLOATS; number++)
         if (layout->kept[number])
             layout->place[number] = next++;
     for (unsigned i = 0; i < literal_registers(layout); i++)

@@ -1,0 +1,140 @@
+"""Direct3D's rules as a plain interpreter in double precision, sharing nothing with vskit."""
+import math
+import re
+
+FLT_MAX = 3.4028234663852886e38
+SOURCE = re.compile(r'(-?)([a-zA-Z]+\d*)(?:\[(a0\.[xyzw]|aL)\])?(?:\.([xyzw]+))?')
+MATRICES = {'m4x4': (4, 4), 'm4x3': (4, 3), 'm3x4': (3, 4), 'm3x3': (3, 3), 'm3x2': (3, 2)}
+
+
+def each(function):
+    return lambda *sources: [function(*lanes) for lanes in zip(*sources)]
+
+
+def scalar(function):
+    return lambda *sources: [function(*(source[3] for source in sources))] * 4
+
+
+def dot(a, b, terms):
+    return sum(x * y for x, y in zip(a[:terms], b))
+
+
+def lit(a):
+    power = max(-127.9961, min(127.9961, a[3]))
+    return [1, max(a[0], 0), a[1] ** power if a[0] > 0 and a[1] > 0 else 0, 1]
+
+
+def nrm(a):
+    length = math.sqrt(dot(a, a, 3))
+    return [x / length if length else x * FLT_MAX for x in a]
+
+
+OPERATIONS = {
+    'mov': list,
+    'add': each(lambda a, b: a + b),
+    'sub': each(lambda a, b: a - b),
+    'mul': each(lambda a, b: a * b),
+    'mad': each(lambda a, b, c: a * b + c),
+    'lrp': each(lambda a, b, c: a * (b - c) + c),
+    'min': each(min),
+    'max': each(max),
+    'abs': each(abs),
+    'slt': each(lambda a, b: float(a < b)),
+    'sge': each(lambda a, b: float(a >= b)),
+    'frc': each(lambda a: a - math.floor(a)),
+    'mova': each(lambda a: math.floor(a + 0.5)),
+    'sgn': lambda a, *_: [(x > 0) - (x < 0) for x in a],
+    'dp3': lambda a, b: [dot(a, b, 3)] * 4,
+    'dp4': lambda a, b: [dot(a, b, 4)] * 4,
+    'dst': lambda a, b: [1, a[1] * b[1], a[2], b[3]],
+    'crs': lambda a, b: [a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for a, b in [(a[:3], b[:3])]
+                         for i in range(3)],
+    'rcp': scalar(lambda a: 1 / a if a else math.inf),
+    'rsq': scalar(lambda a: abs(a) ** -0.5 if a else math.inf),
+    'exp': scalar(lambda a: 2 ** a),
+    'log': scalar(lambda a: math.log2(abs(a)) if a else -FLT_MAX),
+    'pow': scalar(lambda a, b: abs(a) ** b),
+    'sincos': lambda a, *_: [math.cos(a[3]), math.sin(a[3])],
+    'lit': lit,
+    'nrm': nrm,
+}
+OPERATIONS['logp'] = OPERATIONS['log']
+
+
+class Model:
+    """Takes one statement a line, with `, ` between operands and no comments."""
+
+    def __init__(self, source, uniforms):
+        version, *lines = [line.strip() for line in source.splitlines() if line.strip()]
+        self.is_first_version = version.startswith('vs_1')
+        self.code = [(name, rest.split(', ')) for name, _, rest in (x.partition(' ') for x in lines)]
+        self.uniforms = dict(uniforms)
+        self.registers = {}
+        self.peak = 1  # the largest magnitude met, which rounding errors are in proportion to
+        for name, (register, *values) in self.code:
+            if name.startswith('def'):
+                self.uniforms[register] = [float({'true': 1, 'false': 0}.get(x, x)) for x in values]
+
+    def run(self, inputs):
+        self.registers = {**self.uniforms, **inputs}
+        self.block(0, True)
+        return {name: value for name, value in self.registers.items() if name[0] == 'o'}
+
+    def get(self, name):
+        return self.registers.get(name, [0] * 4)
+
+    def source(self, text, row=0):
+        sign, name, index, swizzle = SOURCE.fullmatch(text).groups()
+        offset = self.get(index[:2])['xyzw'.index(index[3:] or 'x')] if index else 0
+        value = self.get(f'{name[0]}{int(name[1:]) + row + int(offset)}')
+        letters = (swizzle + swizzle[-1] * 3)[:4] if swizzle else 'xyzw'
+        return [(-1 if sign else 1) * value['xyzw'.index(letter)] for letter in letters]
+
+    def result(self, name, target, operands):
+        if name in MATRICES:
+            terms, rows = MATRICES[name]
+            return [dot(self.source(operands[0]), self.source(operands[1], row), terms)
+                    for row in range(rows)]
+        sources = [self.source(operand) for operand in operands]
+        if name == 'expp' and self.is_first_version:
+            w = sources[0][3]
+            return [2 ** math.floor(w), w - math.floor(w), 2 ** w, 1]
+        if name == 'mov' and target == 'a0':
+            return [math.floor(x) for x in sources[0]]
+        return OPERATIONS['exp' if name == 'expp' else name](*sources)
+
+    def compute(self, name, operands):
+        target, _, mask = operands[0].partition('.')
+        value = list(self.get(target))
+        for lane, number in enumerate(self.result(name, target, operands[1:])):
+            if 'xyzw'[lane] in ('x' if target in ('oFog', 'oPts') else mask or 'xyzw'):
+                value[lane] = number
+                self.peak = max(self.peak, abs(number))
+        self.registers[target] = value
+
+    def test(self, operand):
+        return bool(self.get(operand.lstrip('!'))[0]) != operand.startswith('!')
+
+    def block(self, at, runs):
+        """Runs or skips the statements from `at`, and gives the place of the one that ends them."""
+        while at < len(self.code):
+            name, operands = self.code[at]
+            if name in ('else', 'endif', 'endloop', 'endrep', 'ret'):
+                break
+            if name == 'if':
+                at = self.block(at + 1, runs and self.test(operands[0]))
+                if self.code[at][0] == 'else':
+                    at = self.block(at + 1, runs and not self.test(operands[0]))
+            elif name in ('loop', 'rep'):
+                count, start, step = self.get(operands[-1])[:3]
+                for index in range(int(count) * runs):
+                    self.registers['aL'] = [start + index * step]
+                    self.block(at + 1, True)
+                at = self.block(at + 1, False)
+            elif name in ('call', 'callnz'):
+                if runs and (name == 'call' or self.test(operands[1])):
+                    self.block(self.code.index(('label', operands[:1])) + 1, True)
+            elif runs and not name.startswith(('dcl', 'def', 'nop')):
+                self.compute(name, operands)
+            at += 1
+        return at

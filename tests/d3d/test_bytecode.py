@@ -1,0 +1,148 @@
+"""Tokens worked out from Microsoft's tables, damaged files, and MojoShader as a second opinion."""
+import random
+import struct
+import unittest
+
+import mojoshader
+from d3d_harness import Direct3DTest, lines
+from d3d_random import Generator
+from harness import EXAMPLES
+
+VS_1_1, VS_2_0, END = 'fffe0101', 'fffe0200', '0000ffff'
+MOV_POSITION = '00000001 c00f0000 90e40000'
+
+
+def tokens(text):
+    return b''.join(struct.pack('<I', int(word, 16)) for word in text.split())
+
+
+def words(data):
+    return ' '.join(f'{word:08x}' for word, in struct.iter_unpack('<I', data))
+
+
+class Writing(Direct3DTest):
+    def check(self, source, expected):
+        self.write('shader.vsh', lines(source))
+        self.vskit('asm', '-Wno-error', 'shader.vsh', '-o', 'shader.vso')
+        self.assertEqual(words(self.read('shader.vso')), f'{expected} {END}', source)
+
+    def test_first_versions(self):
+        for source, expected in [
+            ('m4x4 oPos, v0, c4', '00000014 c00f0000 90e40000 a0e40004'),
+            ('mov r2.xy, -c[a0.x+7].w', '00000001 80030002 a1ff2007'),
+            ('mov a0.x, v1.g', '00000001 b0010000 90550001'),
+            ('sub oD1, v0, c1.xy', '00000002 d00f0001 90e40000 a1540001'),
+            ('sub oT7.w, v0, -c255', '00000002 e0080007 90e40000 a0e400ff'),
+            ('m4x3 r6, v0, c0', '00000015 80070006 90e40000 a0e40000'),
+            ('m3x2 r6, v0, c0', '00000018 80030006 90e40000 a0e40000'),
+            ('rsq r0, v0', '00000007 800f0000 90ff0000'),
+            ('mov oFog, v0.x', '00000001 c00f0001 90000000'),
+            ('mov oPts.x, v0.x', '00000001 c0010002 90000000'),
+            ('nop', '00000000'),
+            ('def c9, 1, -0.5, 1.#INF, 0. / dcl_texcoord3 v15',
+             '00000051 a00f0009 3f800000 bf000000 7f800000 00000000 0000001f 80030005 900f000f'),
+        ]:
+            self.check(f'vs.1.1 / {source}', f'{VS_1_1} {expected}')
+
+    def test_every_bracket_form(self):
+        for source, token in [('c[4]', 'a0e40004'), ('c4[2]', 'a0e40006'), ('c[2+10+12]', 'a0e40018'),
+                              ('c[a0.x+12]', 'a0e4200c'), ('c[2+a0.x]', 'a0e42002'),
+                              ('c[2 + a0.x + 12]', 'a0e4200e'), ('c1[a0.x+2]', 'a0e42003'),
+                              ('-c[ a0.x ].bgr', 'a1062000')]:
+            self.check(f'vs_1_1 / mov r0, {source}', f'{VS_1_1} 00000001 800f0000 {token}')
+
+    def test_vs_1_0_stays_so_only_without_dcl(self):
+        self.check('vs.1.0 / mov oPos, v0', f'fffe0100 {MOV_POSITION}')
+        self.check('vs.1.0 / dcl_position v0 / mov oPos, v0',
+                   f'{VS_1_1} 0000001f 80000000 900f0000 {MOV_POSITION}')
+
+    def test_vs_2_0(self):
+        for source, expected in [
+            ('mov r2.xy, -c[a0.y+7].w', '03000001 80030002 a1ff2007 b0550000'),
+            ('mova a0, c0', '0200002e b00f0000 a0e40000'),
+            ('defi i1, 3, 2, -1, 0 / defb b2, true',
+             '05000030 f00f0001 00000003 00000002 ffffffff 00000000 0200002f e00f0802 00000001'),
+            ('loop aL, i3 / mov r0, c0[aL] / endloop',
+             '0200001b f0e40800 f0e40003 03000001 800f0000 a0e42000 f0e40800 0000001d'),
+            ('rep i0 / endrep', '01000026 f0e40000 00000027'),
+            ('if b1 / else / endif', '01000028 e0e40801 0000002a 0000002b'),
+            ('callnz l2, !b0 / ret / label l2 / ret',
+             '0200001a a0e41002 ede40800 0000001c 0100001e a0e41002 0000001c'),
+        ]:
+            self.check(f'vs_2_0 / {source}', f'{VS_2_0} {expected}')
+
+
+class Reading(Direct3DTest):
+    def disassemble(self, text, **options):
+        return self.vskit('dis', self.write('shader.vso', tokens(text)), **options)
+
+    def test_what_other_assemblers_write(self):
+        comment = '0002fffe 42415443 0000ffff'
+        sub, full_mask = '00000003 c00f0000 90e40000 a0e40000', '00000015 800f0000 90e40000 a0e40000'
+        self.assertEqual(self.disassemble(f'{VS_1_1} {comment} {sub} {full_mask} {END} 0').stdout,
+                         lines('vs_1_1 / sub oPos, v0, c0 / m4x3 r0.xyz, v0, c0'))
+
+    def test_floats_print_short_and_come_back_the_same(self):
+        values = '3dcccccd 80000000 ff800000 00000001', '7f7fffff 3f800001 4b7fffff 7fc00000'
+        text = f'{VS_1_1} 00000051 a00f0000 {values[0]} 00000051 a00f0001 {values[1]} {MOV_POSITION} {END}'
+        source = self.disassemble(text).stdout
+        self.assertIn('def c0, 0.1, -0, -1.#INF, ', source)
+        self.vskit('asm', self.write('again.vsh', source), '-o', 'again.vso')
+        self.assertEqual(words(self.read('again.vso')), text)
+
+    def test_each_kind_of_damage_is_named(self):
+        for text, message in [
+            (f'{VS_1_1} {MOV_POSITION}', 'stops short'),
+            (f'{VS_1_1} {MOV_POSITION} {END} {VS_1_1}', '4 more bytes follow'),
+            (f'{VS_1_1} 7ffffffe {END}', 'runs past the end'),
+            (f'{VS_1_1} 00000020 {END}', 'vs_1_1 has no opcode 32'),
+            (f'{VS_1_1} 02000001 c00f0000 90e40000 {END}', 'no instruction token'),
+            (f'{VS_2_0} 03000001 c00f0000 a0e40000 {END}', 'says that 3 tokens follow it, but has 2'),
+            (f'{VS_1_1} 00000001 c01f0000 90e40000 {END}', 'no destination token'),
+            (f'{VS_1_1} 00000001 c0000000 90e40000 {END}', 'mask is empty'),
+            (f'{VS_1_1} 00000001 c00f0000 10e40000 {END}', 'no source token'),
+            (f'{VS_1_1} 00000001 c00f0000 80e4000c {END}', 'a register that vs_1_1 lacks'),
+            (f'{VS_1_1} 00000001 c00f0000 9be40000 {END}', 'modifier 11'),
+            (f'{VS_1_1} 00000001 c00f0000 90e42000 {END}', '`v0` cannot be indexed'),
+            (f'{VS_1_1} 00000002 c00f0000 a0e40000 a0e40001 {END}', '[two-constants]'),
+            (f'{VS_1_1} 0000001f 8000000f 900f0000 {END}', 'no usage 15'),
+            (f'{VS_1_1} 00000051 800f0000 0 0 0 0 {END}', '`def` cannot take `r0`'),
+            (f'{VS_2_0} 03000001 c00f0000 a0e42000 b0e40000 {END}', 'one component of `a0`'),
+            (f'{VS_2_0} 05000030 f00f0000 100 0 0 0 {END}', 'from 0 to 255, not 256'),
+            (f'{VS_2_0} 01000026 e0e40800 {END}', '`rep` cannot take `b0`'),
+            (f'{VS_2_0} 0000002b {END}', '[unbalanced-block]'),
+            (f'fffe0201 {END}', 'vs_2_x bytecode is not supported'),
+            (f'fffe0300 {END}', 'vs_3_0 bytecode is not supported'),
+            (f'ffff0104 {END}', 'ps_1_4 bytecode is not supported'),
+        ]:
+            self.assertIn(message, self.disassemble(text, status=1).stderr)
+
+    def test_a_changed_bit_is_refused_or_read_faithfully(self):
+        self.vskit('asm', self.write('shader.vsh', Generator(1).source()), '-o', 'good.vso')
+        good, chance = self.read('good.vso'), random.Random(1)
+        accepted = 0
+        for bit in chance.sample(range(32, 8 * len(good)), 150):
+            changed = bytearray(good)
+            changed[bit // 8] ^= 1 << bit % 8
+            done = self.try_vskit('dis', self.write('changed.vso', changed))
+            if done.returncode == 0:
+                accepted += 1
+                self.vskit('asm', '-Wno-error', self.write('again.vsh', done.stdout), '-o', 'again.vso')
+                self.assertEqual(len(self.read('again.vso')), len(good))
+        self.assertTrue(20 < accepted < 130, accepted)
+
+
+class MojoShader(Direct3DTest):
+    def test_it_reads_our_bytecode_as_the_same_shader(self):
+        sources = [(EXAMPLES / 'cloth.vsh').read_text(), *(Generator(seed).source() for seed in range(30))]
+        for number, source in enumerate(sources):
+            with self.subTest(number):
+                self.vskit('asm', self.write('shader.vsh', source), '-o', 'ours.vso')
+                errors, text = mojoshader.parse(self.read('ours.vso'))
+                self.assertEqual(errors, [])
+                self.vskit('asm', self.write('theirs.vsh', text.removesuffix('end\n')), '-o', 'theirs.vso')
+                self.assertEqual(words(self.read('theirs.vso')), words(self.read('ours.vso')))
+
+
+if __name__ == '__main__':
+    unittest.main()
