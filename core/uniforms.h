@@ -23,7 +23,7 @@ void vsk_resolve_uniforms(const struct vsk_own_constants *own, const struct vsk_
 /* An address register's value as an offset in [0, period). */
 static inline unsigned vsk_index_offset(const struct vsk_indexing *indexing, int32_t value)
 {
-    const bool in_range = (uint32_t)value + indexing->period / 2 < indexing->period;
+    const bool in_range = (uint32_t)value + indexing->reach < 2 * indexing->reach;
 
     return in_range ? (uint32_t)value & (indexing->period - 1) : indexing->fallback;
 }

@@ -330,9 +330,10 @@ struct vsk_arithmetic {
     enum vsk_source source;
 };
 
-/* An offset outside [-period / 2, period / 2) counts as `fallback`. The register number is then
+/* An offset outside [-reach, reach) counts as `fallback`. The register number is then
  * taken modulo `period`, and one past the file reads `outside` in every lane. */
 struct vsk_indexing {
+    unsigned reach;
     unsigned period;
     unsigned fallback;
     double outside;

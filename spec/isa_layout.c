@@ -150,6 +150,7 @@ static const struct vsk_layout arithmetic = VSK_LAYOUT(vsk_arithmetic,
     VSK_SOURCE(vsk_arithmetic));
 
 static const struct vsk_layout indexing = VSK_LAYOUT(vsk_indexing,
+    VSK_FIELD(NUMBER, vsk_indexing, reach, "reach"),
     VSK_FIELD(NUMBER, vsk_indexing, period, "period"),
     VSK_FIELD(NUMBER, vsk_indexing, fallback, "fallback"),
     VSK_FIELD(REAL, vsk_indexing, outside, "outside"),

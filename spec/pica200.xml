@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <profile name="pica200" container="shbin">
   <arithmetic zero-wins="true" no-negative-zero="true" float24-constants="true" source="hardware-test"/>
-  <indexing period="128" fallback="0" outside="1" source="hardware-test"/>
+  <indexing reach="128" period="128" fallback="0" outside="1" source="hardware-test"/>
   <stacks calls="4" ifs="8" loops="4" source="3dbrew"/>
   <looping extra-pass="true" signed-step="false" source="emulator"/>
 

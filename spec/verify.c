@@ -24,8 +24,8 @@ static const char *verify_machine(const struct vsk_profile *profile)
         return "has a stack that is empty, or deeper than the engines hold";
     if ((indexing->period & (indexing->period - 1)) || indexing->period > VSK_MAX_INDEX_PERIOD ||
         indexing->period < vsk_file_size(profile, VSK_FILE_FLOAT) ||
-        indexing->fallback >= indexing->period)
-        return "needs an indexing period that is a power of two and covers the constants";
+        indexing->fallback >= indexing->period || indexing->reach - 1 >= indexing->period)
+        return "needs an indexing period that is a power of two and covers constants and reach";
     return NULL;
 }
 

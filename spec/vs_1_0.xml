@@ -7,7 +7,7 @@
 <profile name="vs_1_0" container="d3d" version="0xfffe0100">
   <arithmetic zero-wins="true" no-negative-zero="true" float24-constants="false" source="assumed"/>
   <!-- A period of twice the file keeps every offset that leaves the file outside it. -->
-  <indexing period="512" fallback="256" outside="0" source="microsoft"/>
+  <indexing reach="256" period="512" fallback="256" outside="0" source="microsoft"/>
   <stacks calls="1" ifs="16" loops="1" source="microsoft"/>
   <looping extra-pass="false" signed-step="true" source="microsoft"/>
 

@@ -75,7 +75,7 @@ INLINE void pass_through(char *to, const char *from)
 
 INLINE ints index_offset(const struct vsk_indexing *indexing, words value)
 {
-    const ints in_range = value + indexing->period / 2 < indexing->period;
+    const ints in_range = value + indexing->reach < 2 * indexing->reach;
 
     return (ints)choose(in_range, (reals)(value & (indexing->period - 1)),
                         splat_bits(indexing->fallback));
