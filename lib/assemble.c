@@ -8,7 +8,6 @@
 #include "spec/diagnostics/syntax.h"
 
 #pragma weak vsk_assemble_picasso
-#pragma weak vsk_check_flow
 
 struct job {
     struct vsk_diags *diags;
@@ -105,8 +104,7 @@ static vsk_status load(struct job *job)
     VSK_TRY(past_hazards(job, binary ? read_binary(job, binary) : assemble(job)));
     if (job->written)
         VSK_TRY(past_hazards(job, vsk_d3d_lower(job->diags, job->written, &job->program)));
-    if (vsk_check_flow)
-        VSK_TRY(vsk_check_flow(job->diags, job->program));
+    VSK_TRY(vsk_check_flow(job->diags, job->program));
     return vsk_diags_status(job->diags);
 }
 

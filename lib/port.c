@@ -3,8 +3,6 @@
 #include "asm/flow/flow.h"
 #include "lib/objects.h"
 
-#pragma weak vsk_check_flow
-
 static vsk_status copy_shader(const struct vsk_shader *shader, struct vsk_shader **copy)
 {
     struct vsk_program *program = vsk_program_copy(shader->program);
@@ -38,7 +36,7 @@ vsk_status vsk_shader_port(const struct vsk_shader *shader, const struct vsk_por
     vsk_status status = vsk_pica_port(diags, shader->program,
                                       options ? options : &(struct vsk_port_options){0}, &program);
 
-    if (status == VSK_OK && vsk_check_flow)
+    if (status == VSK_OK)
         status = vsk_check_flow(diags, program);
     vsk_diags_sort(diags, first);
     if (status == VSK_OK)

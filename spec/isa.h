@@ -319,7 +319,7 @@ struct vsk_limit {
 /* A whole-program rule that holds in a profile. */
 struct vsk_check {
     const char *name;       /* of its diagnostic in spec/diagnostics/flow.xml */
-    const char *diagnostic; /* another to report in its place, or NULL */
+    const char *diagnostic; /* of a register that is unset on every path; NULL for the same */
     enum vsk_source source;
 };
 

@@ -21,6 +21,36 @@
   <limit name="block-words" value="255" summary="instructions in a subroutine or an else part" source="3dbrew"/>
   <limit name="rasterised-outputs" value="7" summary="output registers that reach the rasteriser" source="3dbrew"/>
 
+  <!-- The whole-program rules that hold. spec/diagnostics/flow.xml explains each. -->
+  <check name="output-unwritten" source="vendor"/>
+  <check name="output-twice" source="vendor"/>
+  <check name="after-last-output" source="vendor"/>
+  <check name="missing-end" source="vendor"/>
+  <check name="no-input-read" source="vendor"/>
+  <check name="call-depth" source="vendor"/>
+  <check name="recursion" source="inferred"/>
+  <check name="block-depth" source="3dbrew"/>
+  <check name="blocks-end-together" source="vendor"/>
+  <check name="call-ends-block" source="vendor"/>
+  <check name="empty-subroutine" source="inferred"/>
+  <check name="jump-ends-block" source="vendor"/>
+  <check name="break-ends-loop" source="vendor"/>
+  <check name="jump-crosses-block" source="vendor"/>
+  <check name="jump-leaves-routine" source="vendor"/>
+  <check name="adjacent-mova" source="gbatek"/>
+  <check name="mova-before-last-output" source="vendor"/>
+  <check name="break-outside-loop" source="3dbrew"/>
+  <check name="break-in-block" source="gbatek"/>
+  <check name="endless-loop" source="inferred"/>
+  <check name="code-not-loaded" source="community"/>
+  <check name="stale-output" source="hardware-test"/>
+  <check name="unset-emit" source="inferred"/>
+  <check name="emit-in-vertex-shader" source="inferred"/>
+  <check name="unset-temporary" source="inferred"/>
+  <check name="unset-address" source="inferred"/>
+  <check name="unset-counter" source="inferred"/>
+  <check name="unset-flag" source="inferred"/>
+
   <semantic name="position" code="0" components="4" source="vendor">
     <spelling dialect="picasso" name="position"/>
     <spelling dialect="picasso" name="pos"/>

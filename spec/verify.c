@@ -212,6 +212,13 @@ const char *vsk_verify_spec(const void *row, const char **culprit)
     const struct vsk_spec *spec = row;
 
     for (size_t i = 0; i < spec->profile_count; i++) {
+        for (size_t j = 0; j < spec->profiles[i].check_count; j++) {
+            const struct vsk_check *check = &spec->profiles[i].checks[j];
+
+            *culprit = check->diagnostic ? check->diagnostic : check->name;
+            if (!vsk_find_diag_kind(spec, *culprit))
+                return "is named by a check, but is no diagnostic";
+        }
         for (size_t j = 0; j < spec->profiles[i].instruction_count; j++) {
             const struct vsk_instruction *instruction = &spec->profiles[i].instructions[j];
 

@@ -24,8 +24,8 @@
   <limit name="slots" value="128" summary="instruction slots" source="microsoft"/>
   <limit name="usage-indices" value="16" summary="inputs of one usage" source="microsoft"/>
 
-  <check name="unset-temporary" source="microsoft"/>
-  <check name="unset-address" source="microsoft"/>
+  <check name="unset-temporary" diag="never-set" source="microsoft"/>
+  <check name="unset-address" diag="never-set" source="microsoft"/>
   <check name="position-unwritten" source="microsoft"/>
 
   <!-- No binary holds these. Those that the PICA200 has too bear its names and codes. -->
