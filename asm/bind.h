@@ -55,6 +55,10 @@ bool vsk_take_operands(const struct vsk_scope *scope, const struct vsk_statement
 /* Reports an operand that has no comma before it, or no place at all. */
 void vsk_refuse_extra(const struct vsk_scope *scope, const struct vsk_expr *extra);
 
+/* The boolean or integer register that a flow instruction names. */
+bool vsk_bind_uniform(const struct vsk_scope *scope, const struct vsk_expr *expr, unsigned files,
+                      struct vsk_insn *insn);
+
 /* An instruction, and how each slot was written (NULL for a slot that it lacks). */
 struct vsk_bound {
     struct vsk_insn insn;

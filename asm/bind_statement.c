@@ -2,6 +2,7 @@
 #include "asm/bind.h"
 #include "asm/evaluate.h"
 #include "core/numeric.h"
+#include "core/text.h"
 #include "spec/diagnostics/binding.h"
 #include "spec/diagnostics/syntax.h"
 
@@ -90,7 +91,7 @@ bool vsk_take_operands(const struct vsk_scope *scope, const struct vsk_statement
     return false;
 }
 
-static bool bind_uniform(const struct vsk_scope *scope, const struct vsk_expr *expr, unsigned files,
+bool vsk_bind_uniform(const struct vsk_scope *scope, const struct vsk_expr *expr, unsigned files,
                          struct vsk_insn *insn)
 {
     /* The PICA200 has no bit for it, but for the one that `truth` stands for. */
@@ -141,7 +142,7 @@ static bool bind_slot(const struct vsk_scope *scope, const struct vsk_expr *expr
         insn->combine = (enum vsk_combine)value;
         break;
     case VSK_SLOT_UNIFORM:
-        return bind_uniform(scope, expr, rule->files, insn);
+        return vsk_bind_uniform(scope, expr, rule->files, insn);
     case VSK_SLOT_TRUTH:
         is_bound = vsk_evaluate_truth(diags, expr, &insn->invert);
         insn->invert = !insn->invert;
@@ -184,6 +185,17 @@ static float cut_to_float24(const struct vsk_scope *scope, const struct vsk_expr
     return vsk_float24_decode(vsk_float24_encode(value));
 }
 
+/* picasso reads `3.0` as the integer 3. */
+static bool is_whole_real(const struct vsk_scope *scope, const struct vsk_expr *expr, float *value)
+{
+    const char *point = strchr(expr->text, '.');
+
+    if (scope->syntax != VSK_SYNTAX_PICASSO || !point || point[1 + strspn(point + 1, "0f")])
+        return false;
+    *value = (float)vsk_parse_real(expr->text, NULL);
+    return *value <= UINT8_MAX && *value == floorf(*value);
+}
+
 static bool bind_value(const struct vsk_scope *scope, enum vsk_file file,
                        const struct vsk_expr *expr, float *value)
 {
@@ -194,6 +206,8 @@ static bool bind_value(const struct vsk_scope *scope, enum vsk_file file,
     if (file == VSK_FILE_BOOLEAN) {
         is_bound = vsk_evaluate_truth(scope->diags, expr, &truth);
         *value = truth;
+    } else if (file == VSK_FILE_INTEGER && is_whole_real(scope, expr, value)) {
+        is_bound = true;
     } else if (file == VSK_FILE_INTEGER) {
         is_bound = vsk_evaluate_between(scope->diags, expr, "an integer constant", INT8_MIN,
                                         UINT8_MAX, &byte);

@@ -1,0 +1,314 @@
+/* picasso's dialect: its directives, its files, and the entry points that they make. */
+#include "asm/picasso/picasso.h"
+
+#include "asm/dialects.h"
+#include "spec/diagnostics/binding.h"
+#include "spec/diagnostics/linking.h"
+#include "spec/diagnostics/picasso.h"
+#include "spec/diagnostics/syntax.h"
+
+enum {
+    MAX_UNITS = 1024
+};
+
+static const char *entry_name(const struct vsk_picasso_unit *unit)
+{
+    return unit->entry_name ? unit->entry_name : "main";
+}
+
+/* `.entry FROM TO` names labels, which only their own file can see. */
+static void place_by_labels(struct vsk_linker *linker, struct vsk_picasso_unit *unit)
+{
+    const struct vsk_code_label *start = vsk_link_find(linker, &linker->labels, unit->entry_name);
+    const struct vsk_code_label *end = vsk_link_find(linker, &linker->labels, unit->end_name);
+
+    if (!start || !end) {
+        vsk_link_report_undefined(linker, &linker->labels, "label",
+                                  start ? unit->end_name : unit->entry_name, unit->entry_loc);
+        return;
+    }
+    unit->entry.start = start->address;
+    unit->entry.end = end->address;
+    unit->entry.loc = start->loc;
+    unit->entry.end_loc = end->loc;
+}
+
+static void resolve(struct vsk_linker *linker, struct vsk_reference *reference,
+                    const struct vsk_names *names, const char *what)
+{
+    const struct vsk_code_label *label = vsk_link_find(linker, names, reference->name);
+
+    if (label)
+        vsk_link_resolve(linker, reference, label);
+    else
+        vsk_link_report_undefined(linker, names, what, reference->name, reference->loc);
+}
+
+/* `end` is where the file ends. */
+static vsk_status end_unit(struct vsk_picasso *picasso, struct vsk_loc end)
+{
+    static const char *const closers[] = {".end", ".end", ".end", ".end"};
+    struct vsk_linker *linker = &picasso->linker;
+    struct vsk_picasso_unit *unit = &picasso->unit;
+    struct vsk_pools *pools = &picasso->shared_pools;
+
+    vsk_link_expect_closed(linker, closers);
+    for (; linker->first_reference < linker->references.count; linker->first_reference++)
+        if (linker->references.items[linker->first_reference].kind != VSK_REFER_ROUTINE)
+            resolve(linker, &linker->references.items[linker->first_reference], &linker->labels,
+                    "label");
+    if (unit->end_name)
+        place_by_labels(linker, unit);
+    unit->end_address = vsk_link_address(linker);
+    if (!unit->entry_loc.file)
+        unit->entry_loc = end;
+    if (picasso->units.count == MAX_UNITS)
+        return vsk_report(linker->scope.diags, VSK_DIAG_SOURCE_LIMIT, end,
+                          "there are more files than the limit of %d", MAX_UNITS);
+    VSK_TRY(VSK_APPEND(&linker->arena, picasso->units, *unit));
+    *unit = (struct vsk_picasso_unit){.first_address = unit->end_address};
+    vsk_names_clear(&linker->labels);
+    vsk_names_clear(&picasso->aliases);
+    picasso->meanings.count = 0;
+    pools->floats.top = pools->floats.size;
+    pools->integers.top = pools->integers.size;
+    return VSK_OK;
+}
+
+static vsk_status bind_entry(struct vsk_picasso *picasso, const struct vsk_statement *statement)
+{
+    struct vsk_picasso_unit *unit = &picasso->unit;
+    struct vsk_arena *arena = &picasso->linker.arena;
+    const struct vsk_expr *names[2];
+
+    if (!vsk_picasso_arguments(picasso, statement, 1, 2, names) ||
+        !vsk_picasso_expect_name(picasso, names[0]) ||
+        (names[1] && !vsk_picasso_expect_name(picasso, names[1])))
+        return VSK_OK;
+    unit->entry_loc = names[0]->loc;
+    unit->entry_name = vsk_arena_printf(arena, "%s", names[0]->text);
+    unit->end_name = names[1] ? vsk_arena_printf(arena, "%s", names[1]->text) : NULL;
+    return unit->entry_name && (unit->end_name || !names[1]) ? VSK_OK : VSK_NO_MEMORY;
+}
+
+static vsk_status bind_nodvle(struct vsk_picasso *picasso, const struct vsk_statement *statement)
+{
+    picasso->unit.is_library = vsk_picasso_arguments(picasso, statement, 0, 0, NULL);
+    return VSK_OK;
+}
+
+static vsk_status bind_nopad(struct vsk_picasso *picasso, const struct vsk_statement *statement)
+{
+    picasso->never_pads = vsk_picasso_arguments(picasso, statement, 0, 0, NULL);
+    return VSK_OK;
+}
+
+/* What follows is like another file, and shares no uniform with those before. */
+static vsk_status bind_dvle(struct vsk_picasso *picasso, const struct vsk_statement *statement)
+{
+    vsk_picasso_arguments(picasso, statement, 0, 0, NULL);
+    VSK_TRY(end_unit(picasso, statement->name_loc));
+    vsk_picasso_reset_pools(picasso->linker.scope.profile, &picasso->shared_pools);
+    vsk_names_clear(&picasso->shared_names);
+    return VSK_OK;
+}
+
+enum {
+    CONTENT = 1,   /* it makes its file get a DVLE */
+    NAMES = 2,     /* its first argument becomes an alias */
+    STRUCTURE = 4, /* it takes effect in spite of a syntax error */
+};
+
+static const struct directive {
+    const char *name;
+    vsk_picasso_directive *bind;
+    unsigned traits;
+} directives[] = {
+    {".alias", vsk_picasso_alias, NAMES},
+    {".proc", vsk_picasso_procedure, STRUCTURE},
+    {".else", vsk_picasso_else, STRUCTURE},
+    {".end", vsk_picasso_end, STRUCTURE},
+    {".fvec", vsk_picasso_uniforms, CONTENT | NAMES},
+    {".ivec", vsk_picasso_uniforms, CONTENT | NAMES},
+    {".bool", vsk_picasso_uniforms, CONTENT | NAMES},
+    {".constf", vsk_picasso_constant, CONTENT | NAMES},
+    {".consti", vsk_picasso_constant, CONTENT | NAMES},
+    {".constfa", vsk_picasso_constant_array, CONTENT},
+    {".setf", vsk_picasso_set, CONTENT},
+    {".seti", vsk_picasso_set, CONTENT},
+    {".setb", vsk_picasso_set, CONTENT},
+    {".in", vsk_picasso_input, CONTENT | NAMES},
+    {".out", vsk_picasso_output, CONTENT | NAMES},
+    {".gsh", vsk_picasso_geometry, CONTENT},
+    {".entry", bind_entry, CONTENT},
+    {".nodvle", bind_nodvle, CONTENT},
+    {".dvle", bind_dvle},
+    {".nopad", bind_nopad},
+};
+
+static void refuse_directive(struct vsk_diags *diags, const struct vsk_statement *statement)
+{
+    struct vsk_suggestion suggestion = {statement->name};
+
+    vsk_report(diags, VSK_DIAG_UNKNOWN_INSTRUCTION, statement->name_loc, "`%s` is not a directive",
+               statement->name);
+    for (size_t i = 0; i < VSK_COUNT(directives); i++)
+        vsk_suggest(&suggestion, directives[i].name);
+    if (suggestion.is_close)
+        vsk_help(diags, "did you mean `%s`?", suggestion.best);
+}
+
+static vsk_status bind_directive(struct vsk_picasso *picasso, const struct vsk_statement *statement)
+{
+    const bool is_broken = statement->kind == VSK_STATEMENT_BROKEN;
+    const struct vsk_expr *first = statement->operands;
+
+    for (size_t i = 0; i < VSK_COUNT(directives); i++) {
+        const struct directive *directive = &directives[i];
+
+        if (!vsk_same_word(directive->name, statement->name))
+            continue;
+        picasso->unit.has_content |= directive->traits & CONTENT;
+        if (!is_broken || directive->traits & STRUCTURE)
+            return directive->bind(picasso, statement);
+        if (first && directive->traits & NAMES)
+            return vsk_picasso_name(picasso, first->text, first->loc, NULL);
+        return VSK_OK;
+    }
+    if (!is_broken)
+        refuse_directive(picasso->linker.scope.diags, statement);
+    return VSK_OK;
+}
+
+static vsk_status bind(void *binder, const struct vsk_statement *statement)
+{
+    struct vsk_picasso *picasso = binder;
+    struct vsk_linker *linker = &picasso->linker;
+    const size_t errors = linker->scope.diags->errors;
+
+    if (!picasso->unit.entry_loc.file)
+        picasso->unit.entry_loc = statement->name_loc;
+    if (statement->kind == VSK_STATEMENT_LABEL)
+        return vsk_link_label(linker, &linker->labels, statement->name, statement->name_loc);
+    VSK_TRY(statement->name[0] == '.' ? bind_directive(picasso, statement)
+                                      : vsk_picasso_instruction(picasso, statement));
+    if (picasso->options->as_picasso && linker->scope.diags->errors == errors)
+        vsk_picasso_note_differences(picasso, statement);
+    return VSK_OK;
+}
+
+static bool gets_entry(const struct vsk_picasso_unit *unit)
+{
+    return unit->has_content && !unit->is_library;
+}
+
+/* Source is a fragment if nothing in it asks for an entry point. */
+static bool is_fragment(const struct vsk_picasso *picasso)
+{
+    const bool has_procedures = picasso->procedures.table != NULL;
+
+    VSK_EACH (unit, picasso->units)
+        if (gets_entry(unit) &&
+            (unit->entry_name || (has_procedures && unit->entry.outputs.count) ||
+             vsk_names_find(&picasso->procedures, "main")))
+            return false;
+    return !picasso->options->needs_entry;
+}
+
+static vsk_status add_fragment_entry(struct vsk_picasso *picasso)
+{
+    struct vsk_program *program = picasso->linker.program;
+    const struct vsk_picasso_unit *unit = picasso->units.items;
+
+    while (!unit->has_content && unit + 1 < picasso->units.items + picasso->units.count)
+        unit++;
+
+    struct vsk_entry entry = unit->entry;
+
+    entry.end = vsk_link_address(&picasso->linker);
+    entry.loc = unit->entry_loc;
+    program->is_fragment = true;
+    return VSK_APPEND(&program->arena, program->entries, entry);
+}
+
+static vsk_status add_entry(struct vsk_picasso *picasso, const struct vsk_picasso_unit *unit)
+{
+    struct vsk_linker *linker = &picasso->linker;
+    const struct vsk_code_label *start =
+        vsk_link_find(linker, &picasso->procedures, entry_name(unit));
+    struct vsk_entry entry = unit->entry;
+
+    if (!unit->end_name && start) {
+        entry.start = start->address;
+        entry.end = start->address + start->length;
+        entry.loc = start->loc;
+        entry.end_loc = start->end_loc;
+    } else if (unit->entry_name && !unit->end_name) {
+        vsk_link_report_undefined(linker, &picasso->procedures, "procedure", unit->entry_name,
+                                  unit->entry_loc);
+    } else if (!unit->end_name) {
+        vsk_report(linker->scope.diags, VSK_DIAG_NO_ENTRY_POINT, unit->entry_loc,
+                   "this file's shader starts at `main`, and there is no such procedure");
+        vsk_help(linker->scope.diags, "write `.proc main`, name another procedure with `.entry`, "
+                                      "or mark a library with `.nodvle`");
+    }
+    return VSK_APPEND(&linker->program->arena, linker->program->entries, entry);
+}
+
+static vsk_status add_entries(struct vsk_picasso *picasso)
+{
+    struct vsk_diags *diags = picasso->linker.scope.diags;
+
+    if (picasso->loose_code.file)
+        vsk_report(diags, VSK_DIAG_OUTSIDE_PROCEDURE, picasso->loose_code,
+                   "this instruction is in no procedure");
+    VSK_EACH (unit, picasso->units)
+        if (gets_entry(unit))
+            VSK_TRY(add_entry(picasso, unit));
+    if (!picasso->linker.program->entries.count) {
+        vsk_report(diags, VSK_DIAG_NO_ENTRY_POINT, picasso->units.items[0].entry_loc,
+                   "no file makes a shader");
+        vsk_help(diags, "give a file that has code and no `.nodvle`");
+    }
+        vsk_picasso_check_library_constants(picasso);
+    return VSK_OK;
+}
+
+static vsk_status link_files(struct vsk_picasso *picasso, const struct vsk_input *inputs,
+                             size_t count)
+{
+    const struct vsk_listener listener = {VSK_SYNTAX_PICASSO, .bind = bind, .binder = picasso};
+    struct vsk_linker *linker = &picasso->linker;
+    struct vsk_program *program = linker->program;
+    struct vsk_loc end;
+
+    vsk_picasso_set_scope(picasso);
+    vsk_picasso_reset_pools(program->profile, &picasso->shared_pools);
+    for (size_t i = 0; i < count; i++) {
+        picasso->never_pads = false;
+        VSK_TRY(vsk_parse(linker->scope.diags, &inputs[i], picasso->options, &listener, &end));
+        VSK_TRY(end_unit(picasso, end));
+    }
+    VSK_EACH (reference, linker->references)
+        if (reference->kind == VSK_REFER_ROUTINE)
+            resolve(linker, reference, &picasso->procedures, "procedure");
+    VSK_EACH (unit, picasso->units)
+        if (unit->has_content && !program->header_prefix)
+            program->header_prefix = unit->entry.is_geometry ? "GSH" : "VSH";
+    return is_fragment(picasso) ? add_fragment_entry(picasso) : add_entries(picasso);
+}
+
+vsk_status vsk_assemble_picasso(struct vsk_diags *diags, const struct vsk_input *inputs,
+                                size_t count, const struct vsk_load_options *options,
+                                struct vsk_program **program)
+{
+    struct vsk_picasso picasso = {.options = options};
+    vsk_status status = vsk_linker_start(&picasso.linker, diags, VSK_SYNTAX_PICASSO);
+
+    if (status == VSK_OK)
+        status = link_files(&picasso, inputs, count);
+    vsk_names_clear(&picasso.procedures);
+    vsk_names_clear(&picasso.shared_names);
+    vsk_names_clear(&picasso.aliases);
+    return vsk_linker_finish(&picasso.linker, status, program);
+}
