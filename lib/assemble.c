@@ -7,8 +7,6 @@
 #include "spec/diagnostics/linking.h"
 #include "spec/diagnostics/syntax.h"
 
-#pragma weak vsk_assemble_picasso
-
 struct job {
     struct vsk_diags *diags;
     const struct vsk_input *inputs;
