@@ -90,7 +90,8 @@ vsk_status cli_parse_options(struct cli *cli, int argc, char **argv)
     CLI_TRY(cli_alloc(cli, most, sizeof *cli->given, &cli->given));
     optind = 0;
     while ((code = getopt_long(argc, argv, syntax.letters, syntax.longs, NULL)) != -1) {
-        const struct cli_option *option = option_coded(&syntax, code);
+        const struct cli_option *option =
+            code == '?' && optopt == '?' ? &help_option : option_coded(&syntax, code);
 
         if (code == ':')
             return cli_usage_error(cli, "`%s` needs a value", argv[optind - 1]);

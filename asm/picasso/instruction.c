@@ -59,7 +59,8 @@ static bool bind_cmp(struct draft *draft)
     if (!vsk_take_operands(draft->scope, draft->statement, 4, operands))
         return false;
 
-    bool is_bound = vsk_bind_source(draft->scope, operands[0], &draft->insn.operands[VSK_SLOT_SRC0]);
+    bool is_bound =
+        vsk_bind_source(draft->scope, operands[0], &draft->insn.operands[VSK_SLOT_SRC0]);
 
     for (size_t i = 0; i < 2; i++) {
         const int compare = find_word(comparisons, operands[1 + i]);
@@ -235,6 +236,23 @@ static void check_order(const struct vsk_scope *scope, const struct vsk_insn *in
                    vsk_instruction_name(insn->op, scope->syntax));
 }
 
+/* Shaders in use read outputs, and must still get picasso's bytes: the input of that number. */
+static void replace_outputs_read(const struct vsk_scope *scope, struct vsk_insn *insn)
+{
+    for (enum vsk_slot slot = VSK_SLOT_SRC0; slot <= VSK_SLOT_SRC2; slot++) {
+        struct vsk_operand *source = &insn->operands[slot];
+
+        if (source->file != VSK_FILE_OUTPUT || insn->op->operation == VSK_OP_MACRO ||
+            source->number >= vsk_file_size(scope->profile, VSK_FILE_INPUT))
+            continue;
+        source->file = VSK_FILE_INPUT;
+        vsk_report(scope->diags, VSK_DIAG_OUTPUT_AS_INPUT, source->loc,
+                   "the output `%s` cannot be read; the console reads the input `%s` here",
+                   vsk_reg_name(scope->profile, VSK_FILE_OUTPUT, source->number).text,
+                   vsk_reg_name(scope->profile, VSK_FILE_INPUT, source->number).text);
+    }
+}
+
 static vsk_status refer(struct vsk_linker *linker, const struct draft *draft)
 {
     const enum vsk_operation operation = draft->insn.op->operation;
@@ -248,13 +266,15 @@ static vsk_status refer(struct vsk_linker *linker, const struct draft *draft)
     return draft->labels[1] ? vsk_link_refer(linker, VSK_REFER_END, draft->labels[1]) : VSK_OK;
 }
 
-static vsk_status append(struct vsk_picasso *picasso, const struct draft *draft, bool is_bound)
+static vsk_status append(struct vsk_picasso *picasso, struct draft *draft, bool is_bound)
 {
     struct vsk_linker *linker = &picasso->linker;
     const struct vsk_insn *insn = &draft->insn;
     const struct vsk_operand *written = &insn->operands[VSK_SLOT_DST];
     const unsigned address = vsk_link_address(linker);
 
+    if (is_bound)
+        replace_outputs_read(draft->scope, &draft->insn);
     if (draft->labels[0])
         VSK_TRY(refer(linker, draft));
     VSK_TRY(vsk_link_instruction(linker, insn, is_bound));

@@ -7,7 +7,7 @@ static const struct cli_option options[] = {
     {"no-nop", 'n', NULL, "warn where a padding nop is needed, and add none"},
     {"version", 'v', NULL, "show the version"},
     {"optimise", 'O', NULL, "remove stalls and dead code"},
-    {"help", '?', NULL, "show this help"},
+    {"help", 0, NULL, "show this help; so does -?"},
     {0},
 };
 

@@ -52,6 +52,23 @@
     <wrong>.fvec bones[3*4]</wrong>
     <right>.fvec bones[12]</right>
   </diagnostic>
+  <diagnostic name="output-as-input" severity="hazard">
+    <summary>In picasso's dialect, an instruction reads an output.</summary>
+    <help>compute the value in a temporary, and copy that to both outputs</help>
+    <explanation>Outputs are write-only. picasso puts the output's number in the source field, where it means the input of that number, and `vskit picasso` writes the same bytes.</explanation>
+    <wrong>
+      .proc copy
+          mov o1, v2
+          mov o2, o1
+      .end
+    </wrong>
+    <right>
+      .proc copy
+          mov o1, v2
+          mov o2, v2
+      .end
+    </right>
+  </diagnostic>
   <diagnostic name="uniform-mismatch" severity="error">
     <summary>Two files declare one uniform with different types, sizes or registers.</summary>
     <help>declare it alike in both, for example in a file that both include</help>
