@@ -35,6 +35,13 @@ tests_vskit_scarce_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wr
     -Wl,--wrap=mmap,--wrap=vsk_arena_alloc,--wrap=vsk_arena_copy,--wrap=vsk_arena_string \
     -Wl,--wrap=vsk_arena_reserve
 
+# For scripts/fuzz, which configures a build with libFuzzer's instrumentation.
+EXTRA_PROGRAMS = tests/vskit-fuzz
+tests_vskit_fuzz_SOURCES = $(FUZZER_SOURCES) tests/support/random.c
+tests_vskit_fuzz_LDADD = $(filter-out cli/main.$(OBJEXT),$(vskit_OBJECTS)) $(vskit_LDADD)
+EXTRA_tests_vskit_fuzz_DEPENDENCIES = $(vskit_OBJECTS) libinternal.la
+tests_vskit_fuzz_LDFLAGS = -fsanitize=fuzzer
+
 if NATIVE
 nodist_man_MANS = vskit.1
 endif

@@ -1,0 +1,189 @@
+#include <string.h>
+
+#include "cli/data.h"
+#include "tests/fuzz/fuzz.h"
+
+struct reader {
+    const char *name;
+    void (*read)(struct vsk_context *context, const struct vsk_input *input,
+                 enum vsk_dialect dialect);
+    enum vsk_dialect dialect;
+};
+
+bool fuzz_accepted(struct vsk_context *context, vsk_status status)
+{
+    bool has_error = false;
+
+    for (size_t i = 0; i < vsk_diagnostic_count(context); i++) {
+        struct vsk_buffer text;
+
+        insist(vsk_diagnostic_format(vsk_diagnostic_at(context, i), false, &text) == VSK_OK);
+        has_error |= vsk_diagnostic_at(context, i)->severity == VSK_ERROR;
+        vsk_buffer_release(&text);
+    }
+    vsk_diagnostics_clear(context);
+    insist(status == VSK_OK || status == VSK_BAD_INPUT || status == VSK_UNSUPPORTED);
+    insist(has_error == (status == VSK_BAD_INPUT));
+    return status == VSK_OK;
+}
+
+/* `self` is the file itself, which makes a cycle unless it is guarded. */
+static vsk_status include(void *user, const char *name, const char *from, struct vsk_input *found)
+{
+    (void)from;
+    *found = *(const struct vsk_input *)user;
+    return strcmp(name, "self") == 0 ? VSK_OK : VSK_BAD_INPUT;
+}
+
+/* A form feed separates two files to link. */
+static void read_shader(struct vsk_context *context, const struct vsk_input *input,
+                        enum vsk_dialect dialect)
+{
+    const char *gap = dialect == VSK_DIALECT_AUTO ? NULL : memchr(input->data, '\f', input->size);
+    struct vsk_input files[2] = {*input};
+    const struct vsk_load_options options = {dialect, .include = include, .include_user = files};
+    struct vsk_shader *shader;
+
+    if (gap) {
+        files[0].size = (size_t)(gap - (const char *)input->data);
+        files[1] = (struct vsk_input){"second", gap + 1, input->size - files[0].size - 1};
+    }
+    if (!fuzz_accepted(context, vsk_shader_create(context, files, gap ? 2 : 1, &options, &shader)))
+        return;
+    insist(vsk_shader_select_entry(shader, input->size % vsk_shader_entry_count(shader)) == VSK_OK);
+    fuzz_use_shader(context, shader, (unsigned)input->size);
+    vsk_shader_destroy(shader);
+}
+
+static void read_cels(struct vsk_context *context, const struct vsk_input *input,
+                      __attribute__((unused)) enum vsk_dialect dialect)
+{
+    uint8_t pixels[24][32][4] = {0};
+    struct vsk_cels *cels;
+    struct vsk_cels *again;
+    struct vsk_buffer bytes;
+
+    if (!fuzz_accepted(context,
+                       vsk_cels_read(context, input, (struct vsk_cel_addresses){0}, &cels)))
+        return;
+    fuzz_accepted(context, vsk_cels_check(cels));
+    fuzz_accepted(context, vsk_cels_draw(cels, &(struct vsk_image){**pixels, 32, 24}));
+    for (enum vsk_cel_format format = VSK_CEL_FILE; format <= VSK_CEL_MEMORY; format++) {
+        if (!fuzz_accepted(context, vsk_cels_write(cels, format, &bytes)))
+            continue;
+        if (fuzz_accepted(context,
+                          vsk_cels_read(context,
+                                        &(struct vsk_input){"again", bytes.data, bytes.size},
+                                        (struct vsk_cel_addresses){0}, &again))) {
+            insist(vsk_cels_summary(again).count <= vsk_cels_summary(cels).count);
+            vsk_cels_destroy(again);
+        } else {
+            insist(!bytes.size);
+        }
+        vsk_buffer_release(&bytes);
+    }
+    vsk_cels_destroy(cels);
+}
+
+typedef void data_reader(struct cli *cli, const struct vsk_shader *shader, FILE *stream,
+                         struct vsk_draw *draw);
+
+/* Gives what was read to a shader with the names that the examples use. */
+static void read_data(struct vsk_context *context, const struct vsk_input *input, data_reader *read)
+{
+    static const char source[] = ".fvec projection[4], bones[8]\n.ivec count\n.bool lit\n"
+                                 ".in position\n.in normal\n.out result position\n.proc main\n"
+                                 "mova a0.x, normal\nfor count\nadd r0, bones[a0.x], r0\n.end\n"
+                                 "mul result, position, r0\nend\n.end\n";
+    struct cli cli = {.context = context};
+    struct vsk_draw draw = {0};
+    struct vsk_shader *shader;
+    struct vsk_runner *runner;
+    struct vsk_fault fault;
+    FILE *stream = fmemopen((void *)input->data, input->size, "rb");
+
+    insist(stream);
+    insist(vsk_shader_create(context, &(struct vsk_input){"shader", source, sizeof source - 1}, 1,
+                             &(struct vsk_load_options){0}, &shader) == VSK_OK);
+    vsk_diagnostics_clear(context);
+    read(&cli, shader, stream, &draw);
+    if (draw.count) {
+        insist(vsk_runner_create(shader, &(struct vsk_runner_options){VSK_ENGINE_SIMD}, &runner) ==
+               VSK_OK);
+        insist(vsk_runner_run(runner, &draw, &fault) == VSK_OK);
+        vsk_runner_destroy(runner);
+    }
+    cli_clean_up(&cli);
+    vsk_shader_destroy(shader);
+    fclose(stream);
+}
+
+static void parse_uniforms(struct cli *cli, const struct vsk_shader *shader, FILE *stream,
+                           struct vsk_draw *draw)
+{
+    static struct vsk_uniforms uniforms;
+
+    vsk_shader_default_uniforms(shader, &uniforms);
+    draw->uniforms = &uniforms;
+    draw->count = cli_parse_uniforms(cli, shader, "uniforms", stream, &uniforms) == VSK_OK;
+}
+
+static void parse_table(struct cli *cli, const struct vsk_shader *shader, FILE *stream,
+                        struct vsk_draw *draw)
+{
+    static const struct vsk_uniforms uniforms;
+    struct cli_vertices *vertices;
+
+    if (cli_open_csv_vertices(cli, shader, "table", stream, &vertices) != VSK_OK ||
+        vertices->refill(vertices) != VSK_OK)
+        return;
+    *draw = (struct vsk_draw){&uniforms, .count = vertices->batch.count};
+    memcpy(draw->inputs, vertices->batch.inputs, sizeof draw->inputs);
+}
+
+static void read_uniforms(struct vsk_context *context, const struct vsk_input *input,
+                          __attribute__((unused)) enum vsk_dialect dialect)
+{
+    read_data(context, input, parse_uniforms);
+}
+
+static void read_table(struct vsk_context *context, const struct vsk_input *input,
+                       __attribute__((unused)) enum vsk_dialect dialect)
+{
+    read_data(context, input, parse_table);
+}
+
+/* The two binaries differ only in their seeds. */
+static const struct reader readers[] = {
+    {"vendor", read_shader, VSK_DIALECT_VENDOR},
+    {"picasso", read_shader, VSK_DIALECT_PICASSO},
+    {"d3d", read_shader, VSK_DIALECT_D3D},
+    {"shbin", read_shader},
+    {"bytecode", read_shader},
+    {"cel", read_cels},
+    {"uniforms", read_uniforms},
+    {"table", read_table},
+};
+static const struct reader *reader;
+
+int LLVMFuzzerInitialize(__attribute__((unused)) int *argc, __attribute__((unused)) char ***argv)
+{
+    const char *name = getenv("VSK_FUZZ_READER");
+
+    for (size_t i = 0; name && i < sizeof readers / sizeof *readers; i++)
+        if (strcmp(readers[i].name, name) == 0)
+            reader = &readers[i];
+    insist(reader);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct vsk_context *context = vsk_context_create();
+
+    insist(context);
+    vsk_context_set_strictness(context, VSK_HAZARDS_WARN);
+    reader->read(context, &(struct vsk_input){"input", data, size}, reader->dialect);
+    vsk_context_destroy(context);
+    return 0;
+}
