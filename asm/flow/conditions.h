@@ -1,4 +1,4 @@
-/* What a program's tests have to do with each other.
+/* What the tests of an entry point have to do with each other.
  *
  * The variables are the two flags, the booleans, whether each count is zero where a loop can make
  * no pass, and the order of each pair of values that is compared more than once. A NaN is left out:
@@ -8,20 +8,20 @@
 #define VSK_ASM_FLOW_CONDITIONS_H
 
 #include "asm/flow/cases.h"
-#include "core/program.h"
+#include "core/graph.h"
 
 enum {
-    VSK_FIRST_BOOLEAN_VARIABLE = 2,
+    VSK_FIRST_BOOLEAN_VARIABLE = 2
 };
 
-/* An instruction's effect on the cases. */
+/* A node's effect on the cases. */
 struct vsk_condition {
     uint64_t changes;     /* the variables that it may change */
     vsk_cases leaving[2]; /* what then holds, by the edge that is taken */
 };
 
-/* Fills one for each address. */
-void vsk_find_conditions(struct vsk_logic *logic, const struct vsk_program *program,
-                         struct vsk_condition *conditions);
+/* Fills one for each node. `*start` gets the cases that the shader's own booleans allow. */
+vsk_status vsk_find_conditions(struct vsk_logic *logic, const struct vsk_graph *graph,
+                               struct vsk_condition *conditions, vsk_cases *start);
 
 #endif

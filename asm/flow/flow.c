@@ -8,11 +8,10 @@ enum {
     STEPS_TO_BUILD_A_NODE = 64,
 };
 
-static vsk_status check_entry(struct vsk_checker *checker, const struct vsk_condition *conditions,
-                              const unsigned *call_depths)
+static vsk_status check_entry(struct vsk_checker *checker, const unsigned *call_depths)
 {
     const vsk_status status = vsk_find_paths(&checker->logic, &checker->arena, checker->program,
-                                             checker->entry, conditions, &checker->paths);
+                                             checker->entry, &checker->paths);
     const uint64_t nodes = status == VSK_OK ? checker->paths.graph.count : VSK_MAX_GRAPH_NODES;
 
     if (status == VSK_UNSUPPORTED)
@@ -28,23 +27,20 @@ static vsk_status check_entry(struct vsk_checker *checker, const struct vsk_cond
 static vsk_status check_program(struct vsk_checker *checker)
 {
     const struct vsk_program *program = checker->program;
-    struct vsk_arena *lasting = &checker->logic.arena;
-    struct vsk_condition *conditions = VSK_NEW(lasting, struct vsk_condition, program->code.count);
-    unsigned *call_depths = VSK_NEW(lasting, unsigned, program->code.count);
+    unsigned *call_depths = VSK_NEW(&checker->logic.arena, unsigned, program->code.count);
     bool recurs;
 
-    if (!conditions || !call_depths)
+    if (!call_depths)
         return VSK_NO_MEMORY;
     VSK_TRY(vsk_check_blocks(checker));
     VSK_TRY(vsk_check_calls(checker, call_depths, &recurs));
     if (recurs)
         return VSK_OK;
-    vsk_find_conditions(&checker->logic, program, conditions);
     VSK_EACH (entry, program->entries) {
         vsk_arena_release(&checker->arena);
         checker->entry = entry;
 
-        const vsk_status status = check_entry(checker, conditions, call_depths);
+        const vsk_status status = check_entry(checker, call_depths);
 
         if (status == VSK_UNSUPPORTED)
             vsk_report(checker->diags, VSK_DIAG_CHECKS_INCOMPLETE, entry->loc,

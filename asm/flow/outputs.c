@@ -102,8 +102,12 @@ static void show_mapping(struct vsk_checker *checker, unsigned number, unsigned 
     VSK_EACH (output, checker->entry->outputs)
         if (output->number == number && (!shown || (output->mask & mask && !(shown->mask & mask))))
             shown = output;
-    if (shown)
-        vsk_label(checker->diags, shown->loc, "declared here");
+    if (!shown)
+        return;
+    vsk_label(checker->diags, shown->loc, "declared here");
+    if (!(mask & vsk_output_components_used(checker->program, checker->entry, number)))
+        vsk_help(checker->diags, "write any value there: the GPU waits for all four components of "
+                                 "a mapped register, used or not");
 }
 
 static void check_written(struct outputs *outputs, const char *rule, unsigned number, unsigned mask)

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "core/uniforms.h"
-
 bool vsk_happens_at(const struct vsk_node *node, const struct vsk_event *event)
 {
     if (!node->insn)
@@ -161,40 +159,6 @@ vsk_cases vsk_booleans_of(const struct vsk_paths *paths, vsk_cases cases)
     return vsk_cases_forget(paths->logic, cases, ~booleans);
 }
 
-/* The cases that the shader's own booleans leave. */
-static vsk_cases fixed_booleans(struct vsk_logic *logic, const struct vsk_own_constants *own)
-{
-    vsk_cases cases = VSK_ALL_CASES;
-
-    for (unsigned number = 0; number < VSK_MAX_BOOLEANS; number++) {
-        const bool value = own->values.b >> number & 1;
-
-        if (own->has_boolean >> number & 1)
-            cases =
-                vsk_cases_choose(logic, vsk_cases_with(logic, VSK_FIRST_BOOLEAN_VARIABLE + number),
-                                 value ? cases : NULL, value ? NULL : cases);
-    }
-    return cases;
-}
-
-/* A loop whose count the shader gives cannot skip its body, or cannot repeat it. */
-static void fix_loop(const struct vsk_program *program, const struct vsk_own_constants *own,
-                     const struct vsk_node *node, struct vsk_condition *condition)
-{
-    const struct vsk_insn *loop =
-        node->insn ? node->insn : vsk_control_loop(&node->control, program);
-
-    if (loop->op->operation != VSK_OP_LOOP || !(own->has_integer >> loop->uniform & 1))
-        return;
-
-    const unsigned passes = own->values.i[loop->uniform][0] + program->profile->looping->extra_pass;
-
-    if (node->insn)
-        condition->leaving[passes > 0] = NULL;
-    else if (passes <= 1)
-        condition->leaving[0] = NULL;
-}
-
 /* Some tools put the end address on the `end` itself. */
 static void mark_leaving_main(const struct vsk_graph *graph, struct vsk_node *node)
 {
@@ -210,10 +174,8 @@ static void mark_leaving_main(const struct vsk_graph *graph, struct vsk_node *no
 
 vsk_status vsk_find_paths(struct vsk_logic *logic, struct vsk_arena *arena,
                           const struct vsk_program *program, const struct vsk_entry *entry,
-                          const struct vsk_condition *conditions, struct vsk_paths *paths)
+                          struct vsk_paths *paths)
 {
-    struct vsk_own_constants own;
-
     *paths = (struct vsk_paths){logic};
     VSK_TRY(vsk_graph_build(arena, program, entry, &paths->graph));
 
@@ -225,18 +187,9 @@ vsk_status vsk_find_paths(struct vsk_logic *logic, struct vsk_arena *arena,
     paths->marks = VSK_NEW(arena, bool, count);
     if (!paths->conditions || !paths->reach || !paths->answer || !paths->marks)
         return VSK_NO_MEMORY;
-    vsk_find_own_constants(entry, &own);
-    for (uint32_t i = 0; i < count; i++) {
-        struct vsk_node *node = &paths->graph.nodes[i];
-
-        paths->conditions[i] = node->insn
-                                   ? conditions[node->control.address]
-                                   : (struct vsk_condition){0, {VSK_ALL_CASES, VSK_ALL_CASES}};
-        if (node->edge_count == 2)
-            fix_loop(program, &own, node, &paths->conditions[i]);
-        mark_leaving_main(&paths->graph, node);
-    }
-    paths->start = fixed_booleans(logic, &own);
+    VSK_TRY(vsk_find_conditions(logic, &paths->graph, paths->conditions, &paths->start));
+    for (uint32_t i = 0; i < count; i++)
+        mark_leaving_main(&paths->graph, &paths->graph.nodes[i]);
     memcpy(paths->reach, vsk_paths_before(paths, (struct vsk_event){0}),
            count * sizeof *paths->reach);
     return logic->status;

@@ -27,10 +27,10 @@ struct vsk_paths {
     bool *marks;       /* by node, for any one search */
 };
 
-/* VSK_UNSUPPORTED if the graph is too large. `conditions` are by address. */
+/* VSK_UNSUPPORTED if the graph is too large. */
 vsk_status vsk_find_paths(struct vsk_logic *logic, struct vsk_arena *arena,
                           const struct vsk_program *program, const struct vsk_entry *entry,
-                          const struct vsk_condition *conditions, struct vsk_paths *paths);
+                          struct vsk_paths *paths);
 
 /* The part of `cases` that leaves a node by an edge, faulty or not. */
 vsk_cases vsk_cases_leaving(const struct vsk_paths *paths, uint32_t node, unsigned edge,
