@@ -59,15 +59,17 @@ static const struct vsk_bits *opcode_bits(const struct vsk_profile *profile,
     return format ? vsk_find_bits(format, VSK_BITS_OPCODE) : NULL;
 }
 
-/* How many of the profile's encodings could be read from a word of this one, itself included. */
-static unsigned count_readings(const struct vsk_profile *profile, const struct vsk_bits *bits,
+/* How many encodings could be read from a word of this one. Counting only up to `last` lays the
+ * blame on the later row, which is the one that was added. */
+static unsigned count_readings(const struct vsk_profile *profile,
+                               const struct vsk_instruction *last, const struct vsk_bits *bits,
                                unsigned opcode)
 {
     unsigned readings = 0;
 
-    for (size_t i = 0; i < profile->instruction_count; i++) {
-        for (size_t j = 0; j < profile->instructions[i].encoding_count; j++) {
-            const struct vsk_encoding *other = &profile->instructions[i].encodings[j];
+    for (const struct vsk_instruction *row = profile->instructions; row <= last; row++) {
+        for (size_t j = 0; j < row->encoding_count; j++) {
+            const struct vsk_encoding *other = &row->encodings[j];
             const struct vsk_bits *its = opcode_bits(profile, other);
 
             readings += its && !((opcode << bits->low ^ other->opcode << its->low) &
@@ -78,6 +80,7 @@ static unsigned count_readings(const struct vsk_profile *profile, const struct v
 }
 
 static const char *verify_encoding(const struct vsk_profile *profile,
+                                   const struct vsk_instruction *instruction,
                                    const struct vsk_encoding *encoding)
 {
     const struct vsk_bits *bits = opcode_bits(profile, encoding);
@@ -88,7 +91,7 @@ static const char *verify_encoding(const struct vsk_profile *profile,
         return "names no format that has an opcode";
     if (encoding->opcode > bits_mask(bits) >> bits->low)
         return "has an opcode too wide for its field";
-    if (count_readings(profile, bits, encoding->opcode) > 1)
+    if (count_readings(profile, instruction, bits, encoding->opcode) > 1)
         return "shares its opcode with another instruction";
     return NULL;
 }
@@ -182,7 +185,7 @@ static const char *verify_instruction(const struct vsk_profile *profile,
         if (instruction->constants[i].number >= vsk_file_size(profile, VSK_FILE_FLOAT))
             return "defines a constant register that the profile lacks";
     for (size_t i = 0; !complaint && i < instruction->encoding_count; i++)
-        complaint = verify_encoding(profile, &instruction->encodings[i]);
+        complaint = verify_encoding(profile, instruction, &instruction->encodings[i]);
     for (size_t i = 0; !complaint && i < instruction->step_count; i++)
         complaint = verify_step(profile, instruction, &instruction->steps[i]);
     for (size_t i = 0; !complaint && i < instruction->rule_count; i++)
