@@ -12,7 +12,6 @@
 #include "spec/diagnostics/core.h"
 #include "spec/diagnostics/engines.h"
 
-#undef HAVE_ZYDIS
 #ifdef HAVE_ZYDIS
 #include "backends/x86/x86.h"
 #endif

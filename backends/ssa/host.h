@@ -11,6 +11,12 @@ enum {
     VSK_HOST_MAX_BLOCK = 128, /* vertices; every block size divides it */
 };
 
+/* Declares `reg` as the number of each bit of `set` in turn. */
+#define VSK_EACH_BIT(reg, set)                                                                     \
+    for (uint32_t reg##_left = (set), reg;                                                         \
+         reg##_left && (reg = (uint32_t)__builtin_ctz(reg##_left), true);                          \
+         reg##_left &= reg##_left - 1)
+
 /* It has no padding, so layouts compare as bytes. */
 struct vsk_host_array {
     uint16_t stride;

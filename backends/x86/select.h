@@ -1,0 +1,162 @@
+/* Instruction selection: from the SSA to x86 on named values.
+ *
+ * A block is one or more vectors of vertices, called copies, whose work the scheduler interleaves.
+ * What is alike for all vertices is computed once for the block; if it is an integer or a boolean,
+ * in a general register. There, and in a mask, true has a bit set for each lane (all 32 for AVX2).
+ */
+#ifndef VSK_X86_SELECT_H
+#define VSK_X86_SELECT_H
+
+#include "backends/x86/code.h"
+
+enum {
+    X86_MAX_COPIES = 4,
+    X86_MAX_LITERALS = 96,
+};
+
+/* What is known of one SSA value. */
+struct x86_node {
+    x86_name names[X86_MAX_COPIES];
+    union {
+        x86_name rows[X86_MAX_COPIES]; /* for an OFFSET: where its rows of the table are */
+        x86_name next[X86_MAX_COPIES]; /* for a CARRY */
+    };
+    x86_name widened;    /* a general register's value in every lane... */
+    uint32_t widened_in; /* ...in this run of straight code */
+    uint16_t completes;  /* the outputs that have all their lanes after this node */
+};
+
+struct x86_literal {
+    enum x86_class class;
+    uint32_t bits;
+    x86_name name;
+};
+
+/* Inputs are loaded at their first use. What a region loads is not there after it. */
+struct x86_available {
+    uint32_t loaded[X86_MAX_COPIES]; /* a bit a register */
+    x86_name input_pointers[VSK_ATTRIBUTES];
+};
+
+/* One lane of `vector`, in a general register. */
+struct x86_lane_offset {
+    x86_name vector;
+    uint32_t run;
+    x86_name name;
+};
+
+struct x86_selector {
+    struct x86_code *code;
+    const struct vsk_ssa *ssa;
+    const struct vsk_host_layout *layout;
+    bool guarded;
+    bool is_fast;
+    unsigned copies;
+    unsigned copy; /* the one being worked on */
+    uint32_t run;  /* where in the body this run of straight code starts */
+    struct x86_node *nodes;
+    x86_name table;
+
+    struct x86_literal literals[X86_MAX_LITERALS];
+    unsigned literal_count;
+
+    /* arrays.c */
+    vsk_value input_nodes[VSK_ATTRIBUTES][4];
+    vsk_value output_nodes[VSK_ATTRIBUTES]; /* the first of four */
+    struct vsk_lifetime input_uses[VSK_ATTRIBUTES];
+    struct x86_available here;
+    struct x86_lane_offset lane_offsets[16];
+    x86_name byte_shifts;
+};
+
+static inline bool vsk_x86_is_shared(const struct vsk_ssa_node *node)
+{
+    return node->rate <= VSK_RATE_PASS;
+}
+
+static inline bool vsk_x86_is_scalar(const struct vsk_ssa_node *node)
+{
+    return vsk_x86_is_shared(node) && node->type != VSK_SSA_FLOAT;
+}
+
+static inline uint32_t vsk_x86_true(const struct x86_selector *s)
+{
+    return s->code->is_wide ? UINT16_MAX : UINT32_MAX;
+}
+
+/* vectors.c: small pieces of code that hide the difference between the two instruction sets. */
+
+enum x86_comparison {
+    X86_EQUAL = 0x00,
+    X86_UNORDERED = 0x03,
+    X86_ORDERED = 0x07,
+    X86_LESS = 0x11,
+    X86_LESS_OR_EQUAL = 0x12,
+    X86_NOT_LESS = 0x15,
+};
+
+x86_name vsk_x86_fresh(struct x86_selector *s, enum x86_class class);
+enum x86_class vsk_x86_truth_class(const struct x86_selector *s);
+x86_name vsk_x86_literal(struct x86_selector *s, enum x86_class class, uint32_t bits);
+x86_name vsk_x86_real(struct x86_selector *s, float value);
+
+/* Emits the instruction with a new destination of that class. */
+x86_name vsk_x86_make(struct x86_selector *s, enum x86_class class, struct x86_insn insn);
+x86_name vsk_x86_op(struct x86_selector *s, unsigned mnemonic, x86_name a, x86_name b);
+x86_name vsk_x86_op_with(struct x86_selector *s, unsigned mnemonic, x86_name a, x86_name b,
+                         unsigned immediate);
+x86_name vsk_x86_compare(struct x86_selector *s, enum x86_comparison how, x86_name a, x86_name b);
+
+/* On truths: AND, OR, or NOT for `b` and not `a`, where no `b` is true. */
+x86_name vsk_x86_logic(struct x86_selector *s, enum vsk_ssa_op op, x86_name a, x86_name b);
+
+/* `truth ? yes : no` into `to`, or into a new name. No `no` is zero. `is_own`: nothing else reads
+ * `yes`, and it was made in this run of straight code. */
+struct x86_choice {
+    x86_name truth, yes, no, to;
+    bool is_own;
+};
+
+x86_name vsk_x86_choose(struct x86_selector *s, struct x86_choice choice);
+
+/* In each group of four lanes, those of `yes` for the bits of `components`. */
+x86_name vsk_x86_mix(struct x86_selector *s, unsigned components, x86_name yes, x86_name no);
+
+/* Within each group of four lanes. It is its own inverse. */
+void vsk_x86_transpose(struct x86_selector *s, x86_name vectors[4]);
+
+/* arithmetic.c */
+
+/* The value in a general register if it is a scalar, and otherwise as the next gives it. */
+x86_name vsk_x86_operand(struct x86_selector *s, vsk_value value);
+x86_name vsk_x86_lanes_of(struct x86_selector *s, vsk_value value);
+x86_name vsk_x86_real_op(struct x86_selector *s, const struct vsk_ssa_node *node, x86_name a,
+                         x86_name b);
+struct x86_choice vsk_x86_choice_of(struct x86_selector *s, x86_name truth, vsk_value yes,
+                                    x86_name no);
+
+/* Any node that makes a value, but a CARRY or an EXIT. */
+void vsk_x86_select_value(struct x86_selector *s, vsk_value value);
+
+/* functions.c */
+x86_name vsk_x86_floor(struct x86_selector *s, x86_name x);
+x86_name vsk_x86_ex2(struct x86_selector *s, x86_name x);
+x86_name vsk_x86_lg2(struct x86_selector *s, x86_name x);
+x86_name vsk_x86_cut(struct x86_selector *s, x86_name x);
+x86_name vsk_x86_guarded_product(struct x86_selector *s, x86_name a, x86_name b);
+
+/* scalars.c */
+x86_name vsk_x86_select_scalar(struct x86_selector *s, vsk_value value);
+x86_name vsk_x86_widen(struct x86_selector *s, x86_name scalar, enum vsk_ssa_type type);
+
+/* arrays.c */
+void vsk_x86_survey_arrays(struct x86_selector *s);
+x86_name vsk_x86_load_vertices(struct x86_selector *s, unsigned reg, unsigned vector);
+void vsk_x86_load_input(struct x86_selector *s, unsigned reg);
+void vsk_x86_store_outputs(struct x86_selector *s, uint32_t outputs);
+void vsk_x86_select_indexed(struct x86_selector *s, vsk_value value);
+
+/* packed.c: the output's four vectors of whole vertices, if they are cheaper to compute as such. */
+bool vsk_x86_pack_output(struct x86_selector *s, unsigned reg, x86_name vectors[4]);
+
+#endif

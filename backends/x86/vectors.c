@@ -1,0 +1,147 @@
+#include "backends/x86/select.h"
+#include "core/numeric.h"
+
+x86_name vsk_x86_fresh(struct x86_selector *s, enum x86_class class)
+{
+    const unsigned size = class == X86_VECTOR ? 4 * s->code->lanes : class == X86_MASK ? 2 : 4;
+
+    return vsk_x86_name(s->code, (struct x86_value){(uint8_t) class, (uint8_t)size});
+}
+
+enum x86_class vsk_x86_truth_class(const struct x86_selector *s)
+{
+    return s->code->is_wide ? X86_MASK : X86_VECTOR;
+}
+
+x86_name vsk_x86_literal(struct x86_selector *s, enum x86_class class, uint32_t bits)
+{
+    for (unsigned i = 0; i < s->literal_count; i++)
+        if (s->literals[i].bits == bits && s->literals[i].class == class)
+            return s->literals[i].name;
+
+    const x86_name name = vsk_x86_pooled(s->code, class, bits);
+
+    if (s->literal_count < X86_MAX_LITERALS)
+        s->literals[s->literal_count++] = (struct x86_literal){class, bits, name};
+    return name;
+}
+
+x86_name vsk_x86_real(struct x86_selector *s, float value)
+{
+    return vsk_x86_literal(s, X86_VECTOR, vsk_float_bits(value));
+}
+
+x86_name vsk_x86_make(struct x86_selector *s, enum x86_class class, struct x86_insn insn)
+{
+    insn.to = vsk_x86_fresh(s, class);
+    return vsk_x86_emit(s->code, insn);
+}
+
+x86_name vsk_x86_op(struct x86_selector *s, unsigned mnemonic, x86_name a, x86_name b)
+{
+    return vsk_x86_make(s, X86_VECTOR, (struct x86_insn){(uint16_t)mnemonic, .a = a, .b = b});
+}
+
+x86_name vsk_x86_op_with(struct x86_selector *s, unsigned mnemonic, x86_name a, x86_name b,
+                         unsigned immediate)
+{
+    return vsk_x86_make(
+        s, X86_VECTOR,
+        (struct x86_insn){(uint16_t)mnemonic, X86_IMMEDIATE(immediate), .a = a, .b = b});
+}
+
+x86_name vsk_x86_compare(struct x86_selector *s, enum x86_comparison how, x86_name a, x86_name b)
+{
+    return vsk_x86_make(s, vsk_x86_truth_class(s),
+                        (struct x86_insn){X86(VCMPPS), X86_IMMEDIATE(how), .a = a, .b = b});
+}
+
+x86_name vsk_x86_logic(struct x86_selector *s, enum vsk_ssa_op op, x86_name a, x86_name b)
+{
+    const bool wide = s->code->is_wide;
+    struct x86_insn insn = {wide ? X86(KANDNW) : X86(VANDNPS), .a = a, .b = b};
+
+    if (op == VSK_SSA_AND)
+        insn.mnemonic = wide ? X86(KANDW) : X86(VANDPS);
+    else if (op == VSK_SSA_OR)
+        insn.mnemonic = wide ? X86(KORW) : X86(VORPS);
+    else if (!b && wide)
+        insn.mnemonic = X86(KNOTW);
+    else if (!b)
+        insn.b = vsk_x86_literal(s, X86_VECTOR, UINT32_MAX);
+    return vsk_x86_make(s, vsk_x86_truth_class(s), insn);
+}
+
+/* The instruction that made `name`, if a write mask can be put on it. */
+static const struct x86_insn *maskable_maker(const struct x86_code *code, x86_name name)
+{
+    const struct x86_value *value = vsk_x86_value(code, name);
+
+    if (!name || value->home || value->is_per_draw || value->is_variable || code->in_prologue)
+        return NULL;
+
+    const struct x86_insn *maker = &code->body.items[value->maker];
+
+    return vsk_x86_traits(maker->mnemonic).flags & X86_LANEWISE && !maker->predicate ? maker : NULL;
+}
+
+static struct x86_insn choose_by_mask(struct x86_selector *s, struct x86_choice choice)
+{
+    const struct x86_insn *maker = choice.is_own ? maskable_maker(s->code, choice.yes) : NULL;
+    struct x86_insn insn = {X86(VBLENDMPS), .a = choice.no, .b = choice.yes};
+
+    if (maker) {
+        insn = *maker;
+        insn.tied = choice.no;
+    } else if (!choice.no) {
+        insn = (struct x86_insn){X86(VMOVAPS), .a = choice.yes};
+    }
+    insn.predicate = choice.truth;
+    return insn;
+}
+
+x86_name vsk_x86_choose(struct x86_selector *s, struct x86_choice choice)
+{
+    const enum x86_class class = vsk_x86_value(s->code, choice.yes)->class;
+    struct x86_insn insn = {X86(VANDPS), .a = choice.truth, .b = choice.yes};
+
+    if (class == X86_MASK) {
+        const x86_name no = choice.no ? vsk_x86_logic(s, VSK_SSA_NOT, choice.truth, choice.no) : 0;
+
+        insn.mnemonic = X86(KANDW);
+        if (no)
+            insn = (struct x86_insn){X86(KORW), .a = vsk_x86_make(s, class, insn), .b = no};
+    } else if (s->code->is_wide) {
+        insn = choose_by_mask(s, choice);
+    } else if (choice.no) {
+        insn = (struct x86_insn){X86(VBLENDVPS), .a = choice.no, .b = choice.yes,
+                                 .predicate = choice.truth};
+    }
+    insn.to = choice.to ? choice.to : vsk_x86_fresh(s, class);
+    return vsk_x86_emit(s->code, insn);
+}
+
+x86_name vsk_x86_mix(struct x86_selector *s, unsigned components, x86_name yes, x86_name no)
+{
+    if (!s->code->is_wide)
+        return vsk_x86_op_with(s, X86(VBLENDPS), no, yes, components * 0x11);
+    return vsk_x86_choose(
+        s, (struct x86_choice){vsk_x86_literal(s, X86_MASK, components * 0x1111), yes, no});
+}
+
+void vsk_x86_transpose(struct x86_selector *s, x86_name vectors[4])
+{
+    enum {
+        LOW_HALVES = 0x44,
+        HIGH_HALVES = 0xee
+    };
+    const x86_name low_01 = vsk_x86_op(s, X86(VUNPCKLPS), vectors[0], vectors[1]);
+    const x86_name high_01 = vsk_x86_op(s, X86(VUNPCKHPS), vectors[0], vectors[1]);
+    const x86_name low_23 = vsk_x86_op(s, X86(VUNPCKLPS), vectors[2], vectors[3]);
+    const x86_name high_23 = vsk_x86_op(s, X86(VUNPCKHPS), vectors[2], vectors[3]);
+
+    vectors[0] = vsk_x86_op_with(s, X86(VSHUFPS), low_01, low_23, LOW_HALVES);
+    vectors[1] = vsk_x86_op_with(s, X86(VSHUFPS), low_01, low_23, HIGH_HALVES);
+    vectors[2] = vsk_x86_op_with(s, X86(VSHUFPS), high_01, high_23, LOW_HALVES);
+    vectors[3] = vsk_x86_op_with(s, X86(VSHUFPS), high_01, high_23, HIGH_HALVES);
+}

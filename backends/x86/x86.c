@@ -1,0 +1,90 @@
+#include "backends/x86/x86.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "backends/x86/code.h"
+
+unsigned vsk_x86_lanes(unsigned max_lanes)
+{
+    if (max_lanes < 8 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+        return 0;
+
+    const bool has_avx512 =
+        __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+
+    return max_lanes >= 16 && has_avx512 ? 16 : 8;
+}
+
+static void destroy(struct vsk_host_kernel *base)
+{
+    struct x86_kernel *kernel = (struct x86_kernel *)base;
+
+    munmap(kernel->code, kernel->code_size);
+    free(kernel);
+}
+
+/* The pages are writable, and then executable, but never both. */
+static vsk_status map_code(const struct vsk_buffer *bytes, void **pages)
+{
+    *pages = mmap(NULL, bytes->size, PROT_READ | PROT_WRITE,
+                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (*pages == MAP_FAILED)
+        return VSK_NO_MEMORY;
+    memcpy(*pages, bytes->data, bytes->size);
+    if (mprotect(*pages, bytes->size, PROT_READ | PROT_EXEC) == 0)
+        return VSK_OK;
+
+    const vsk_status status = errno == ENOMEM ? VSK_NO_MEMORY : VSK_UNSUPPORTED;
+
+    munmap(*pages, bytes->size);
+    return status;
+}
+
+static vsk_status make_kernel(const struct x86_code *code, const struct vsk_buffer *bytes,
+                              struct vsk_host_kernel **made)
+{
+    const size_t pool_size = code->pool.count * sizeof *code->pool.items;
+    const size_t size = (sizeof(struct x86_kernel) + pool_size + VSK_HOST_ALIGNMENT - 1) &
+                        -(size_t)VSK_HOST_ALIGNMENT;
+    struct x86_kernel *kernel = aligned_alloc(VSK_HOST_ALIGNMENT, size);
+    const vsk_status status = kernel ? map_code(bytes, &kernel->code) : VSK_NO_MEMORY;
+
+    if (status != VSK_OK) {
+        free(kernel);
+        return status;
+    }
+    kernel->base = (struct vsk_host_kernel){NULL, destroy, code->block, code->workspace_size};
+    memcpy(&kernel->base.run, &kernel->code, sizeof kernel->code); /* ISO C has no such cast */
+    kernel->code_size = bytes->size;
+    if (pool_size)
+        memcpy(kernel->pool, code->pool.items, pool_size);
+    *made = &kernel->base;
+    return VSK_OK;
+}
+
+static vsk_status compile(struct x86_code *code, const struct vsk_host_request *request,
+                          struct vsk_buffer *bytes, struct vsk_host_kernel **kernel)
+{
+    VSK_TRY(vsk_x86_start(code, request->lanes));
+    VSK_TRY(vsk_x86_select(code, request));
+    VSK_TRY(vsk_x86_prune(code));
+    VSK_TRY(vsk_x86_schedule(code));
+    VSK_TRY(vsk_x86_allocate(code));
+    VSK_TRY(vsk_x86_encode(code, bytes));
+    return make_kernel(code, bytes, kernel);
+}
+
+vsk_status vsk_x86_compile(const struct vsk_host_request *request, struct vsk_host_kernel **kernel)
+{
+    struct x86_code code;
+    struct vsk_buffer bytes = {0};
+    const vsk_status status = compile(&code, request, &bytes, kernel);
+
+    vsk_buffer_release(&bytes);
+    vsk_arena_release(&code.arena);
+    return status;
+}
