@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "asm/d3d/steps.h"
 #include "asm/d3d/written.h"
-#include "asm/expand.h"
 #include "spec/diagnostics/d3d.h"
 
 struct lowering {
@@ -11,39 +11,12 @@ struct lowering {
     unsigned openers[VSK_MAX_IF_DEPTH + VSK_MAX_LOOP_DEPTH];
     unsigned depth;
     bool main_ended;
+    struct vsk_d3d_squares squares;
 };
 
 static unsigned next_address(const struct lowering *lowering)
 {
     return (unsigned)lowering->program->code.count;
-}
-
-/* Narrows a statement's steps to what its destination needs. So `lit r0.y` reads only the x of its
- * source, and `mov oFog, r0` only r0.x, which matters when the rest is unset. */
-static void drop_unused_work(struct vsk_program *program, size_t first)
-{
-    const unsigned own_temps = vsk_file_size(program->profile, VSK_FILE_TEMP);
-    uint8_t wanted[VSK_MAX_TEMPS] = {0};
-    size_t kept = first;
-
-    for (size_t i = program->code.count; i-- > first;) {
-        struct vsk_insn *step = &program->code.items[i];
-        struct vsk_operand *dst = &step->operands[VSK_SLOT_DST];
-
-        if (dst->file == VSK_FILE_TEMP && dst->number >= own_temps) {
-            dst->mask &= wanted[dst->number];
-            wanted[dst->number] &= (uint8_t)~dst->mask;
-        } else {
-            dst->mask &= (uint8_t)vsk_bank_of(program->profile, dst->file, dst->number)->components;
-        }
-        for (enum vsk_slot slot = VSK_SLOT_SRC0; slot <= VSK_SLOT_SRC2; slot++)
-            if (step->operands[slot].file == VSK_FILE_TEMP)
-                wanted[step->operands[slot].number] |= (uint8_t)vsk_components_read(step, slot);
-    }
-    for (size_t i = first; i < program->code.count; i++)
-        if (program->code.items[i].operands[VSK_SLOT_DST].mask)
-            program->code.items[kept++] = program->code.items[i];
-    program->code.count = kept;
 }
 
 static vsk_status end_main(struct lowering *lowering, struct vsk_loc loc)
@@ -99,14 +72,15 @@ static vsk_status lower_statement(struct lowering *lowering, const struct vsk_in
 {
     const unsigned address = next_address(lowering);
 
+    if (insn->operands[VSK_SLOT_DST].file != VSK_FILE_NONE)
+        return vsk_d3d_append_steps(lowering->program, insn, &lowering->squares);
+    lowering->squares = (struct vsk_d3d_squares){0};
     if (insn->op->marker == VSK_MARKER_LABEL)
         return start_routine(lowering, insn);
     if (insn->op->marker == VSK_MARKER_RET && !lowering->main_ended)
         return end_main(lowering, insn->loc);
-    VSK_TRY(vsk_append_expanded(lowering->program, insn));
-    if (insn->operands[VSK_SLOT_DST].file != VSK_FILE_NONE)
-        drop_unused_work(lowering->program, address);
-    else if (vsk_d3d_opens_block(insn))
+    VSK_TRY(VSK_APPEND(&lowering->program->arena, lowering->program->code, *insn));
+    if (vsk_d3d_opens_block(insn))
         lowering->openers[lowering->depth++] = address;
     else if (insn->op->marker != VSK_MARKER_NONE)
         close_part(lowering, insn);

@@ -12,7 +12,7 @@ import sys
 from d3d_harness import ENGINES, Direct3DTest
 from mojoshader import parse
 
-LENIENT = '-Wno-error'  # real shaders read components that they never set
+KEEP_OUTPUTS = '-Wno-port-output'
 
 
 def vector(chance):
@@ -37,18 +37,21 @@ class Survey(Direct3DTest):
         return 'give the same bits'
 
     def mojoshader(self):
-        self.vskit('asm', LENIENT, self.shader, '-o', 'shader.vso')
+        self.vskit('asm', self.shader, '-o', 'shader.vso')
         errors, _ = parse(self.read('shader.vso'))
         return f'says "{errors[0]}"' if errors else 'parses it'
 
+    def refusal(self, *options):
+        done = self.try_vskit('asm', self.shader, '--to', 'pica200', '-o', 'port.shbin', *options)
+        return done.returncode and re.search(r'error: .*\[(.*)\]', done.stderr)[1]
+
     def pica200(self):
-        done = self.try_vskit('asm', LENIENT, self.shader, '--to', 'pica200', '-o', 'port.shbin')
-        if done.returncode:
-            return 'is refused: ' + re.search(r'error: .*\[(.*)\]', done.stderr)[1]
+        if self.refusal(KEEP_OUTPUTS):
+            return f'is refused ({self.refusal(KEEP_OUTPUTS)})'
         self.assert_close(self.ported_outputs(self.shader, self.uniforms, self.vertices,
-                                              self.reference[0], LENIENT), self.reference, 1e-3)
+                                              self.reference[0], KEEP_OUTPUTS), self.reference, 1e-3)
         self.vskit('check', '-Werror', 'port.shbin')
-        return 'matches, with generic outputs' if '[port-output]' in done.stderr else 'matches'
+        return f'matches with {KEEP_OUTPUTS}' if self.refusal() else 'matches'
 
 
 def main(paths):

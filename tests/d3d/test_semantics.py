@@ -1,4 +1,4 @@
-"""What each instruction means, worked out by hand from the reference: on each engine, and ported."""
+"""What each instruction means, from the reference's formulas: on each engine, and ported."""
 import math
 import unittest
 
@@ -57,6 +57,14 @@ class Semantics(Direct3DTest):
         self.check_scalar('vs_1_1 / rsq oPos, v0.x', [(-4, 0.5), (1, 1), (0, INF), (-0.0, INF)])
         self.check_scalar('vs_1_1 / log oPos, v0.x', [(-8, 3), (0.5, -1)])
         self.check_scalar('vs_1_1 / log oPos, v0.x', [(0, -FLT_MAX)], ports=False)
+
+    def test_the_magnitude_is_skipped_only_for_a_square(self):
+        for code in ['dp3 r0, v0, v0 / rsq oPos, -r0.y', 'dp3 r0, v0, -v0 / rsq oPos, r0.y',
+                     'mul r0, v0.x, v0.w / rsq oPos, r0.y', 'dp3 r0, v0, v0 / mov r0.y, -r0 / rsq oPos, r0.y',
+                     'dp3 r0, v0, -v0 / if b0 / dp3 r0, v0, v0 / endif / rsq oPos, r0.y']:
+            self.check(f'{DECLARED} / {code}', [([2, 0, 0, -2], [0.5] * 4)])
+        self.check(f'{DECLARED} / dp3 r0, v0, v0 / rep i0 / rsq r1, r0.x / mov r0, -r0 / endrep / mov oPos, r1',
+                   [([2, 0, 0, -2], [0.5] * 4)], {'i0': [2, 0, 0, 0]})
 
     def test_expp_splits_its_source_only_in_the_first_versions(self):
         self.check('vs_1_1 / mov r0, v0 / expp r0, r0.y / mov oPos, r0',

@@ -1,0 +1,141 @@
+"""What the port makes of interfaces and limits. test_random.py checks its outputs at large."""
+import json
+import re
+import unittest
+
+from d3d_harness import Direct3DTest, lines
+from d3d_model import Model
+from harness import EXAMPLES
+
+VERTEX = {'v0': [1, 2, 3, 4], 'v1': [0.5, -1, 2, 0.25]}
+EVERY_CONSTANT = {f'c{n}': [n, n / 2, -n, 1] for n in range(256)}
+DECLARED = 'vs_2_0 / dcl_position v0 / dcl_normal v1'
+
+
+class Port(Direct3DTest):
+    def source_of(self, source, *options):
+        return self.vskit('expand', self.write('shader.vsh', lines(source)), '--to', 'pica200', *options).stdout
+
+    def assert_ports(self, source, uniforms=None, *options):
+        """The port passes every check, and gives what the model gives."""
+        uniforms = {**EVERY_CONSTANT, **(uniforms or {})}
+        expected = Model(lines(source), uniforms).run(VERTEX)
+        names = re.findall(r'\bo[A-Z]\w+', source)
+        self.write('shader.vsh', lines(source))
+        self.assert_close(self.ported_outputs('shader.vsh', uniforms, [VERTEX], names, *options),
+                          [expected], 1e-4)
+        self.vskit('check', '-Werror', 'port.shbin')
+
+    def refusal(self, source):
+        self.write('shader.vsh', lines(source))
+        done = self.vskit('asm', 'shader.vsh', '--to', 'pica200', '-o', 'refused.shbin', status=1)
+        self.assertFalse((self.folder / 'refused.shbin').exists())
+        self.assertIn('help: ', done.stderr)
+        return done.stderr
+
+    def test_a_plain_shader_needs_nothing_extra(self):
+        code = self.source_of('vs_1_1 / m4x4 oPos, v0, c4 / mov oD0, v1').split('main:')[1]
+        self.assertEqual([line.strip() for line in code.splitlines()[1:-1]],
+                         [f'dp4 o0.{lane}, v0, c{4 + row}' for row, lane in enumerate('xyzw')]
+                         + ['mov o1, v1', 'end'])
+
+    def test_rsq_of_a_squared_length_takes_no_magnitude(self):
+        self.assertNotIn('max', self.source_of('vs_1_1 / dp3 r0.w, v0, v0 / rsq r0.w, r0.w / mul oPos, v0, r0.w'))
+
+    def test_outputs_get_their_semantics(self):
+        source = self.source_of('vs_1_1 / mov oT2, v1 / mov oT0.xyz, v1 / mov oD0, v1 / mov oPos, v0')
+        self.assertEqual(re.findall(r'output_map\((.*)\)', source),
+                         ['position, o0', 'color, o1', 'texture0, o2.xy', 'texture0w, o2.z', 'texture2, o3.xy'])
+
+    def test_an_output_with_no_counterpart_is_refused_unless_let_through(self):
+        for output in 'oD1', 'oT3', 'oT7', 'oFog', 'oPts':
+            source = f'vs_1_1 / mov oPos, v0 / mov {output}, v1'
+            self.assertRegex(self.refusal(source), rf'shader.vsh:3:5: error: .*`{output}` \[port-output\]')
+            self.assert_ports(source, {}, '-Wno-port-output')
+
+    def test_outputs_written_twice_in_part_or_not_last(self):
+        self.assert_ports('vs_1_1 / mov oPos, v1 / m4x3 oPos, v0, c0 / mov oD0.yw, v0 / mov oD0.y, c3 / mov r0, v0')
+        for value in 0, 1:
+            self.assert_ports(f'{DECLARED} / mov oPos, v0 / if b0 / mov oPos.xy, v1 / mov oT0.x, v0 / endif / '
+                              'mov oPos.y, c9 / callnz l0, b0 / ret / label l0 / mov oD0, v1 / ret', {'b0': [value]})
+
+    def test_a_shader_that_reads_no_input_or_an_unset_register(self):
+        self.assert_ports('vs_1_1 / mov oPos, c3')
+        self.assert_ports(f'{DECLARED} / if b0 / mov r0, v0 / mova a0.x, v1 / endif / mov oPos, c1 / '
+                          'if b0 / add oPos, r0, c0[a0.x] / endif', {'b0': [1]})
+
+    def test_depth_goes_from_zero_to_w_into_minus_w_to_zero(self):
+        self.write('shader.vsh', lines('vs_1_1 / mov oPos, v0'))
+        near, far = {'v0': [1, 2, 0, 4]}, {'v0': [1, 2, 8, 8]}
+        self.assertEqual(self.ported_outputs('shader.vsh', {}, [near, far], ['oPos'], '--convert-depth'),
+                         [{'oPos': [1, 2, -4, 4]}, {'oPos': [1, 2, 0, 8]}])
+
+    def test_constants_keep_their_numbers_if_they_can(self):
+        self.write('shader.vsh', lines('vs_1_1 / m4x4 oPos, v0, c20 / mov oT0.x, c95'))
+        self.assertEqual(self.port('shader.vsh'), {f'c{n}': f'c{n}' for n in (20, 21, 22, 23, 95)})
+
+    def test_otherwise_they_close_up_in_order(self):
+        source = 'vs_1_1 / m4x4 r0, v0, c252 / mad oPos, r0, c7.x, c7.y / mov oD0, c96'
+        self.assert_ports(source)
+        self.assertEqual(self.port('shader.vsh'),
+                         {f'c{old}': f'c{new}' for new, old in enumerate([7, 96, 252, 253, 254, 255])})
+
+    def test_96_constants_fit_and_97_do_not(self):
+        def summing(count):
+            return 'vs_1_1 / mov r0, v0' + ''.join(f' / add r0, r0, c{2 * n}' for n in range(count)) + ' / mov oPos, r0'
+
+        self.assert_ports(summing(96))
+        self.assertRegex(self.refusal(summing(97)), r'shader.vsh:99:13: error: the port needs 97 constants')
+        self.assertIn('1 of them for numbers of its own', self.refusal(summing(96) + ' / mov oT0.x, v0'))
+
+    def test_the_stated_reach_of_an_index_is_true(self):
+        for others in 'c3', 'c95', 'c250':
+            self.write('shader.vsh', lines(f'vs_1_1 / mov a0.x, v0.x / mov oPos, c[a0.x + 40] / mov oT0.x, {others}'))
+            said = self.vskit('expand', 'shader.vsh', '--to', 'pica200').stderr
+            low, high = map(int, re.search(r'only from c(\d+) to c(\d+) \[port-index\]', said).groups())
+            self.assertGreaterEqual(high - low, 93)
+            vertices = [{'v0': [number - 40] * 4} for number in range(low, high + 1)]
+            results = self.ported_outputs('shader.vsh', EVERY_CONSTANT, vertices, ['oPos', 'oT0'])
+            self.assertEqual([result['oPos'][0] for result in results], list(range(low, high + 1)))
+
+    def test_a_defined_loop_has_a_known_reach(self):
+        loop = f'{DECLARED} / defi i0, 4, {{}}, 2, 0 / mov r0, v0 / loop aL, i0 / add r0, r0, c{{}}[aL] / endloop / mov oPos, r0'
+        self.assert_ports(loop.format(10, 200), {}, '-Werror')
+        self.assertIn('indexed reads span c0 to c206', self.refusal(loop.format(200, 0)))
+
+    def test_more_kinds_of_mad_than_descriptors(self):
+        swizzles = [a + b + c for a in 'xyzw' for b in 'xyzw' for c in 'xyzw']
+        self.assert_ports('vs_1_1 / mov r0, v0' + ''.join(f' / mad r0, v1.{s}, c1.y, r0' for s in swizzles)
+                          + ' / mov oPos, r0')
+
+    def test_too_many_temporaries_or_words(self):
+        every_temporary = ''.join(f' / mov r{n}, v0' for n in range(12))
+        outputs = ['oPos', 'oD0', 'oT0', 'oT1', 'oT2']
+
+        def routing(count):
+            return (f'{DECLARED}{every_temporary} / mov oPos, v1 / if b0'
+                    + ''.join(f' / mov {name}, r{n}' for n, name in enumerate(outputs[:count])) + ' / endif')
+
+        self.assert_ports(routing(4), {'b0': [1]})
+        self.assertIn('[port-temporaries]', self.refusal(routing(5)))
+        self.assertRegex(self.refusal('vs_1_1' + ' / lit r0, v0' * 50 + ' / mov oPos, r0'), r'shader.vsh:\d+:1: error: .*512')
+
+    def test_time_times_the_port(self):
+        self.write('shader.vsh', lines('vs_1_1 / m4x4 oPos, v0, c0'))
+        timeline = json.loads(self.vskit('time', 'shader.vsh', '--json').stdout)
+        self.assertEqual([(row['line'], row['text'].split()[0]) for row in timeline['instructions']][:4],
+                         [(2, 'dp4')] * 4)
+
+    def test_the_example_and_its_port_agree(self):
+        self.vskit('asm', EXAMPLES / 'cloth.vsh', '--to', 'pica200', '-o', 'cloth.shbin')
+        self.vskit('asm', EXAMPLES / 'cloth.port.vsh', '-o', 'kept.shbin')
+        self.assertEqual(self.read('cloth.shbin'), self.read('kept.shbin'))
+        uniforms = {name: values for name, *values in map(str.split, (EXAMPLES / 'cloth.uniforms').read_text().splitlines())}
+        vertices = [{'v0': [x, 0.5, 0, 1], 'v1': [bone, 0, 0, 1], 'v2': [0, 0, -1, 0], 'v3': [x, 1, 0, 1]}
+                    for x, bone in [(0.125, 0), (0.875, 1)]]
+        original = self.outputs(EXAMPLES / 'cloth.vsh', uniforms, vertices)
+        self.assert_close(self.ported_outputs(EXAMPLES / 'cloth.vsh', uniforms, vertices, original[0]), original, 1e-4)
+
+
+if __name__ == '__main__':
+    unittest.main()
