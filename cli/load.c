@@ -5,8 +5,6 @@
 
 #include "cli/cli.h"
 
-#pragma weak vsk_shader_optimise
-
 /* clang-format off */
 #define CHECK_OPTIONS \
     {"warn", 'W', "WHAT", \

@@ -182,7 +182,7 @@ static void retire(struct vsk_pipeline *pipeline)
     for (unsigned i = 0; i < pipeline->flight_count; i++)
         if (pipeline->flights[i].write > pipeline->clock + pipeline->bubble + 1)
             pipeline->flights[kept++] = pipeline->flights[i];
-    pipeline->flight_count = (uint8_t)kept;
+    pipeline->flight_count = (uint16_t)kept;
 }
 
 struct vsk_passage vsk_pipeline_issue(struct vsk_pipeline *pipeline,
@@ -227,20 +227,23 @@ void vsk_pipeline_move(struct vsk_pipeline *pipeline, const struct vsk_pipeline_
     retire(pipeline);
 }
 
-bool vsk_pipeline_same_future(const struct vsk_pipeline *a, const struct vsk_pipeline *b)
+void vsk_pipeline_shift(struct vsk_pipeline *pipeline, uint32_t clocks)
 {
-    const uint32_t shift = b->clock - a->clock;
+    pipeline->clock += clocks;
+    pipeline->total += clocks;
+    for (unsigned i = 0; i < pipeline->flight_count; i++)
+        pipeline->flights[i].write += clocks;
+}
 
-    if (a->flight_count != b->flight_count || a->bubble != b->bubble ||
-        a->total + shift != b->total)
-        return false;
-    for (unsigned i = 0; i < a->flight_count; i++) {
-        const struct vsk_flight *x = &a->flights[i];
-        const struct vsk_flight *y = &b->flights[i];
+struct vsk_pipeline vsk_pipeline_rebased(const struct vsk_pipeline *pipeline)
+{
+    struct vsk_pipeline rebased = {pipeline->clock, pipeline->total, .bubble = pipeline->bubble,
+                                   .flight_count = pipeline->flight_count};
 
-        if (x->write + shift != y->write || x->cell != y->cell || x->mask != y->mask ||
-            x->operation != y->operation)
-            return false;
+    for (unsigned i = 0; i < pipeline->flight_count; i++) {
+        rebased.flights[i] = pipeline->flights[i];
+        rebased.flights[i].serial = 0;
     }
-    return true;
+    vsk_pipeline_shift(&rebased, -pipeline->clock);
+    return rebased;
 }

@@ -89,7 +89,7 @@ struct vsk_pipeline {
     uint32_t issued; /* instructions */
     uint8_t bubble;  /* clocks that the next instruction must let pass */
     uint8_t bubble_kind;
-    uint8_t flight_count;
+    uint16_t flight_count;
     struct vsk_flight flights[VSK_MAX_STAGES]; /* oldest first */
 };
 
@@ -101,7 +101,11 @@ struct vsk_passage vsk_pipeline_issue(struct vsk_pipeline *pipeline,
 void vsk_pipeline_move(struct vsk_pipeline *pipeline, const struct vsk_pipeline_model *model,
                        int distance);
 
-/* Whether all that follows takes the same time in both, from their own clocks. */
-bool vsk_pipeline_same_future(const struct vsk_pipeline *a, const struct vsk_pipeline *b);
+/* The state as seen from its own clock. Where two are equal byte for byte, all that follows takes
+ * the same time in both. */
+struct vsk_pipeline vsk_pipeline_rebased(const struct vsk_pipeline *pipeline);
+
+/* Moves every clock in it on. */
+void vsk_pipeline_shift(struct vsk_pipeline *pipeline, uint32_t clocks);
 
 #endif

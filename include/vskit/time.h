@@ -2,7 +2,7 @@
 #ifndef VSKIT_TIME_H
 #define VSKIT_TIME_H
 
-#include "vskit/shader.h"
+#include "vskit/run.h"
 
 #define VSK_NO_ROW SIZE_MAX
 
@@ -26,6 +26,7 @@ struct vsk_timeline_row {
     size_t waits_for;  /* the row that caused the stall, or VSK_NO_ROW */
     const struct vsk_stage *stages;
     size_t stage_count;
+    unsigned address; /* in the shader; only the PICA200 has one */
 };
 
 /* A figure that belongs with a timeline, such as the cycles a vertex of a console loop. */
@@ -39,6 +40,7 @@ struct vsk_figure {
 struct vsk_condition {
     const char *text;
     struct vsk_place place; /* the instruction that first tests it */
+    unsigned address;
 };
 
 /* The same for every target, so that one table and one picture serve them all. */
@@ -62,7 +64,7 @@ VSK_API void vsk_timeline_destroy(struct vsk_timeline *timeline);
 
 /* All zero is a valid choice. */
 struct vsk_time_options {
-    const struct vsk_uniforms *uniforms; /* NULL: any for a path, the defaults for a timer */
+    const struct vsk_uniforms *uniforms; /* NULL for any that the application may set */
     enum vsk_numeric numeric;
     unsigned max_steps; /* 0 for VSK_DEFAULT_MAX_STEPS */
 };
@@ -82,6 +84,7 @@ VSK_API vsk_status vsk_shader_time(const struct vsk_shader *shader,
 struct vsk_line_cost {
     struct vsk_place place;
     const char *text; /* of its first instruction */
+    unsigned address;
     uint64_t clocks;
     uint64_t stalls;
 };
@@ -100,17 +103,18 @@ struct vsk_spread {
 /* Times real vertices. It borrows the shader, and its memory does not grow with their number. */
 struct vsk_timer;
 
+/* It takes the numeric model and the step limit from `options`. */
 VSK_API vsk_status vsk_timer_create(const struct vsk_shader *shader,
-                                    const struct vsk_time_options *options,
+                                    const struct vsk_runner_options *options,
                                     struct vsk_timer **timer);
 VSK_API void vsk_timer_destroy(struct vsk_timer *timer);
 
-/* A vertex that does not finish is reported, and gives VSK_BAD_INPUT. */
-VSK_API vsk_status vsk_timer_add(struct vsk_timer *timer, const struct vsk_vertex *vertices,
-                                 size_t count);
+/* Gives no outputs. A geometry shader runs once for each vertex of the draw, and keeps its
+ * registers. A vertex that does not finish is reported, and gives VSK_BAD_INPUT. */
+VSK_API vsk_status vsk_timer_add(struct vsk_timer *timer, const struct vsk_draw *draw);
 
 /* The spread is valid until the next call on the timer. */
-VSK_API vsk_status vsk_timer_spread(struct vsk_timer *timer, struct vsk_spread *spread);
+VSK_API void vsk_timer_spread(struct vsk_timer *timer, struct vsk_spread *spread);
 
 /* That of the slowest or the fastest vertex. VSK_BAD_ARGUMENT if there has been none. */
 VSK_API vsk_status vsk_timer_timeline(const struct vsk_timer *timer, enum vsk_path path,

@@ -1,0 +1,243 @@
+#include <limits.h>
+
+#include "cli/commands.h"
+#include "cli/data.h"
+#include "cli/targets/target.h"
+#include "cli/timing/views.h"
+
+static const struct cli_option options[] = {
+    {"target", 0, "pica200|sh4|3do", "the processor to model (default: pica200)"},
+    {"path", 0, "worst|best", "the path to show, or with inputs the vertex (default: worst)"},
+    {"json", 0, NULL, "print JSON in place of the table"},
+    {"svg", 0, "FILE", "draw the pipeline"},
+    {"max-clocks", 0, "N", "fail if a vertex may take more clocks"},
+    {0},
+};
+
+/* The shader as written and, with -O, as optimised. */
+struct subjects {
+    struct vsk_shader *shaders[2];
+    struct cli_timing timings[2];
+    size_t count;
+    struct vsk_uniforms uniforms;
+    struct vsk_runner_options settings;
+};
+
+static void destroy_timeline(void *timeline)
+{
+    vsk_timeline_destroy(timeline);
+}
+
+static void destroy_timer(void *timer)
+{
+    vsk_timer_destroy(timer);
+}
+
+static vsk_status time_paths(struct cli *cli, struct subjects *subjects, size_t index)
+{
+    const struct vsk_time_options time_options = {
+        cli_has(cli, "uniforms") ? &subjects->uniforms : NULL, subjects->settings.numeric,
+        subjects->settings.max_steps};
+
+    /* The best comes first: a shader that has none is wrong, and needs no note about the worst. */
+    for (int path = VSK_BEST_PATH; path >= VSK_WORST_PATH; path--) {
+        struct vsk_timeline *timeline;
+        const vsk_status status =
+            vsk_shader_time(subjects->shaders[index], &time_options, path, &timeline);
+
+        if (status == VSK_UNSUPPORTED)
+            continue;
+        CLI_TRY(status);
+        CLI_TRY(cli_defer(cli, destroy_timeline, timeline));
+        subjects->timings[index].paths[path] = timeline;
+    }
+    return VSK_OK;
+}
+
+static vsk_status feed_timers(struct cli *cli, struct subjects *subjects,
+                              struct vsk_timer *const *timers)
+{
+    struct vsk_draw draw = {&subjects->uniforms};
+    struct cli_vertices *vertices;
+
+    CLI_TRY(cli_open_vertices(cli, subjects->shaders[0], &vertices));
+    do {
+        CLI_TRY(vertices->refill(vertices));
+        memcpy(draw.inputs, vertices->batch.inputs, sizeof draw.inputs);
+        draw.count = vertices->batch.count;
+        for (size_t i = 0; i < subjects->count; i++)
+            CLI_TRY(vsk_timer_add(timers[i], &draw));
+    } while (draw.count);
+    return VSK_OK;
+}
+
+static vsk_status read_timer(struct cli *cli, struct vsk_timer *timer, struct cli_timing *timing)
+{
+    timing->has_spread = true;
+    vsk_timer_spread(timer, &timing->spread);
+    if (!timing->spread.count)
+        return cli_error(cli, (struct vsk_place){0}, "nothing-to-time",
+                         "add a row, or leave --inputs out to see the best and the worst path",
+                         "the inputs hold no vertex");
+    for (enum vsk_path path = VSK_WORST_PATH; path <= VSK_BEST_PATH; path++) {
+        struct vsk_timeline *timeline;
+
+        CLI_TRY(vsk_timer_timeline(timer, path, &timeline));
+        CLI_TRY(cli_defer(cli, destroy_timeline, timeline));
+        timing->paths[path] = timeline;
+    }
+    return VSK_OK;
+}
+
+static vsk_status time_vertices(struct cli *cli, struct subjects *subjects)
+{
+    struct vsk_timer *timers[2];
+
+    for (size_t i = 0; i < subjects->count; i++) {
+        CLI_TRY(vsk_timer_create(subjects->shaders[i], &subjects->settings, &timers[i]));
+        CLI_TRY(cli_defer(cli, destroy_timer, timers[i]));
+    }
+    CLI_TRY(feed_timers(cli, subjects, timers));
+    for (size_t i = 0; i < subjects->count; i++)
+        CLI_TRY(read_timer(cli, timers[i], &subjects->timings[i]));
+    return VSK_OK;
+}
+
+static vsk_status time_pica200(struct cli *cli, struct subjects *subjects)
+{
+    const bool has_vertices = cli_has(cli, "inputs") || cli_has(cli, "mesh");
+    const enum vsk_path wanted = cli_choice(cli, "path", VSK_WORST_PATH);
+
+    if (strcmp(vsk_shader_interface(subjects->shaders[0])->profile, "pica200") != 0)
+        CLI_TRY(cli_port_shader(cli, &subjects->shaders[0]));
+    if (cli_has(cli, "optimise")) {
+        subjects->shaders[subjects->count++] = subjects->shaders[0];
+        subjects->timings[0].title = "before";
+        subjects->timings[1].title = "after";
+        CLI_TRY(cli_optimise_shader(cli, &subjects->shaders[1]));
+    }
+    CLI_TRY(cli_numeric_settings(cli, &subjects->settings));
+    CLI_TRY(cli_load_uniforms(cli, subjects->shaders[0], &subjects->uniforms));
+    if (has_vertices)
+        CLI_TRY(time_vertices(cli, subjects));
+    for (size_t i = 0; i < subjects->count; i++) {
+        struct cli_timing *timing = &subjects->timings[i];
+
+        if (!has_vertices)
+            CLI_TRY(time_paths(cli, subjects, i));
+        timing->has_paths = true;
+        timing->is_geometry = vsk_shader_interface(subjects->shaders[i])->is_geometry;
+        timing->shown = timing->paths[timing->paths[wanted] ? wanted : VSK_BEST_PATH];
+    }
+    return VSK_OK;
+}
+
+static vsk_status time_kernel(struct cli *cli, const struct cli_target *target,
+                              struct subjects *subjects)
+{
+    struct vsk_timeline *timeline;
+
+    CLI_TRY(target->time(cli, subjects->shaders[0], &timeline));
+    CLI_TRY(cli_defer(cli, destroy_timeline, timeline));
+    subjects->timings[0].shown = subjects->timings[0].paths[VSK_WORST_PATH] = timeline;
+    return VSK_OK;
+}
+
+static vsk_status print_tables(struct cli *cli, const struct subjects *subjects)
+{
+    for (size_t i = 0; i < subjects->count; i++) {
+        const struct cli_timing *timing = &subjects->timings[i];
+
+        if (timing->title)
+            printf("%s:\n", timing->title);
+        CLI_TRY(cli_print_table(cli, timing->shown));
+        cli_print_summary(timing);
+        if (timing->title)
+            putchar('\n');
+    }
+    if (subjects->count > 1)
+        cli_print_gain(&subjects->timings[0], &subjects->timings[1]);
+    return VSK_OK;
+}
+
+static vsk_status show(struct cli *cli, const struct subjects *subjects)
+{
+    FILE *picture = NULL;
+
+    cli_flush_diagnostics(cli);
+    if (cli_has(cli, "svg")) {
+        CLI_TRY(cli_open_output(cli, cli_value(cli, "svg"), &picture));
+        CLI_TRY(cli_draw_timings(cli, subjects->timings, subjects->count, picture));
+    }
+    if (picture == stdout)
+        return VSK_OK;
+    if (!cli_has(cli, "json"))
+        return print_tables(cli, subjects);
+    return cli_print_timing_json(&subjects->timings[subjects->count - 1],
+                                 subjects->count > 1 ? &subjects->timings[0] : NULL);
+}
+
+/* The error points at the first instruction that ends too late. */
+static vsk_status check_budget(struct cli *cli, const struct cli_timing *timing, unsigned budget)
+{
+    const struct vsk_timeline *worst = timing->paths[VSK_WORST_PATH];
+    struct vsk_place place = {0};
+
+    if (!worst)
+        return cli_error(cli, place, "over-budget", "give --uniforms or --inputs",
+                         "the worst path has no bound, so it may pass the budget of %u clocks",
+                         budget);
+    if (worst->clocks <= budget)
+        return VSK_OK;
+    for (size_t i = 0; i < worst->row_count && !place.file; i++)
+        if (worst->rows[i].write > budget)
+            place = worst->rows[i].place;
+    return cli_error(cli, place, "over-budget",
+                     timing->has_paths && !timing->title
+                         ? "try -O, or raise the budget"
+                         : "shorten the shader, or raise the budget",
+                     "a %s takes up to %u clocks, and the budget is %u",
+                     timing->is_geometry ? "run" : "vertex", worst->clocks, budget);
+}
+
+static vsk_status check_usage(const struct cli *cli, const struct cli_target *target)
+{
+    static const char *const pica200_only[] = {"optimise", "to", "convert-depth", "path"};
+    const char *picture = cli_value(cli, "svg");
+    const char *to = cli_value(cli, "to");
+
+    for (size_t i = 0; target && i < sizeof pica200_only / sizeof *pica200_only; i++)
+        if (cli_has(cli, pica200_only[i]))
+            return cli_usage_error(cli, "--%s needs --target pica200", pica200_only[i]);
+    if (to && strcasecmp(to, "pica200") != 0)
+        return cli_usage_error(cli, "--to takes pica200, not `%s`", to);
+    if (picture && strcmp(picture, "-") == 0 && cli_has(cli, "json"))
+        return cli_usage_error(cli, "--svg - and --json both write to standard output");
+    return VSK_OK;
+}
+
+static vsk_status time_shader(struct cli *cli)
+{
+    struct subjects subjects = {.count = 1};
+    const struct cli_target *target;
+    unsigned budget = 0;
+
+    CLI_TRY(cli_find_target(cli, &target));
+    CLI_TRY(check_usage(cli, target));
+    CLI_TRY(cli_number(cli, "max-clocks", 0, UINT_MAX, &budget));
+    CLI_TRY(cli_load_shader(cli, &subjects.shaders[0]));
+    CLI_TRY(target ? time_kernel(cli, target, &subjects) : time_pica200(cli, &subjects));
+    CLI_TRY(show(cli, &subjects));
+    return cli_has(cli, "max-clocks")
+               ? check_budget(cli, &subjects.timings[subjects.count - 1], budget)
+               : VSK_OK;
+}
+
+const struct cli_command cli_time_command = {
+    .name = "time",
+    .operands = "FILE...",
+    .summary = "Show the pipeline clock by clock, with each stall and its cause",
+    .options = {options, cli_rewrite_options, cli_data_options, cli_sh4_options, cli_3do_options,
+                cli_numeric_options, cli_source_options},
+    .run = time_shader,
+};
