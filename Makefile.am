@@ -44,11 +44,17 @@ tests_vskit_fuzz_LDFLAGS = -fsanitize=fuzzer
 
 if NATIVE
 nodist_man_MANS = vskit.1
+referencedir = $(docdir)/docs
+reference_DATA = $(REFERENCES)
 endif
 endif
 
 vskit.1: vskit$(EXEEXT) scripts/write-man
 	$(AM_V_GEN)$(srcdir)/scripts/write-man ./vskit >$@.new && mv $@.new $@
+
+REFERENCES = reference/instructions.md reference/rules.md
+$(REFERENCES): reference/%.md: vskit$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) reference && ./vskit explain --reference $* -o $@
 
 check_LIBRARIES = tests/libsupport.a
 LDADD = tests/libsupport.a libinternal.la -lcmocka
@@ -74,4 +80,4 @@ $(DIAGNOSTIC_NAMES): spec/diagnostics/%.h: spec/diagnostics/%.xml | $(GENERATOR)
 	$(AM_V_GEN)$(GENERATOR) names $(srcdir)/spec/schema/diagnostics.xsd $< >$@.new && mv $@.new $@
 
 BUILT_SOURCES = $(DIAGNOSTIC_NAMES) $(PARSER_INTERFACES)
-CLEANFILES = vskit.1 $(GENERATOR) spec/tables.c $(DIAGNOSTIC_NAMES)
+CLEANFILES = vskit.1 $(REFERENCES) $(GENERATOR) spec/tables.c $(DIAGNOSTIC_NAMES)

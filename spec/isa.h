@@ -389,6 +389,7 @@ extern const char *const vsk_operation_words[];
 extern const char *const vsk_slot_words[];
 extern const char *const vsk_rule_kind_words[];
 extern const char *const vsk_mask_words[];
+extern const char *const vsk_bit_field_words[];
 
 /* Look-ups give NULL, or 0, for what the profile lacks. Names in source text ignore case. */
 const struct vsk_instruction *vsk_find_instruction(const struct vsk_profile *profile,

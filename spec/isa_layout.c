@@ -29,7 +29,7 @@ static const char *const marker_words[] = {"none",  "else", "endif",       "endl
 static const char *const container_words[] = {"shbin", "d3d", NULL};
 static const char *const origin_words[] = {"dst",      "src0",    "src1",    "src2",
                                            "constant", "scratch", "literal", NULL};
-static const char *const bit_field_words[] = {
+const char *const vsk_bit_field_words[] = {
     "opcode",    "dst",       "src0",     "src1",      "src2",     "index",   "descriptor",
     "compare-x", "compare-y", "flag-x",   "flag-y",    "combine",  "uniform", "target",
     "length",    "invert",    "vertex",   "primitive", "winding",  "mask",    "negate0",
@@ -63,7 +63,7 @@ static const struct vsk_layout semantic = VSK_LAYOUT(vsk_semantic,
     VSK_SOURCE(vsk_semantic));
 
 static const struct vsk_layout bits = VSK_LAYOUT(vsk_bits,
-    VSK_WORD(vsk_bits, field, "name", bit_field_words),
+    VSK_WORD(vsk_bits, field, "name", vsk_bit_field_words),
     VSK_FIELD(NUMBER, vsk_bits, low, "low"),
     VSK_FIELD(NUMBER, vsk_bits, width, "width"));
 

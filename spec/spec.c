@@ -17,7 +17,7 @@ static const struct vsk_layout diag_kind = VSK_LAYOUT(vsk_diag_kind,
     VSK_FIELD(TEXT, vsk_diag_kind, command, "command"),
     VSK_FIELD(PROSE, vsk_diag_kind, wrong, "wrong"),
     VSK_FIELD(PROSE, vsk_diag_kind, right, "right"),
-    VSK_SOURCE(vsk_diag_kind));
+    VSK_WORDS(vsk_diag_kind, sources, "source", vsk_source_words));
 
 static const struct vsk_layout diag_table = VSK_LAYOUT(vsk_diag_table,
     VSK_ROWS(vsk_diag_table, kinds, kind_count, "diagnostic", diag_kind));

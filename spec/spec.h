@@ -18,10 +18,10 @@ struct vsk_diag_kind {
     const char *summary;
     const char *help;
     const char *explanation;
-    const char *command; /* what to run the examples through; NULL for `check` */
+    const char *command; /* what reads the examples: NULL for `check`, or `bash` */
     const char *wrong;
     const char *right;
-    enum vsk_source source;
+    unsigned sources; /* a bit per enum vsk_source; none for a rule of our own */
 };
 
 struct vsk_diag_table {

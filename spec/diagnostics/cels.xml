@@ -1,8 +1,17 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <diagnostics>
-  <diagnostic name="bad-cel" severity="error">
+  <diagnostic name="bad-cel" severity="error" command="bash">
     <summary>A `.cel` file or a cel list is cut off or malformed.</summary>
     <help>give a whole `.cel` file, or memory that starts with the list's first block</help>
+    <wrong>
+      vskit cel build examples/3do/picture.png -o picture.cel
+      head -c 100 picture.cel >cut.cel
+      vskit cel check cut.cel
+    </wrong>
+    <right>
+      vskit cel build examples/3do/picture.png -o picture.cel
+      vskit cel check picture.cel
+    </right>
   </diagnostic>
   <diagnostic name="cel-too-large" severity="error">
     <summary>A cel or a list is larger than the hardware, or vskit, can hold.</summary>

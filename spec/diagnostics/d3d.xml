@@ -206,8 +206,16 @@
       endloop
     </right>
   </diagnostic>
-  <diagnostic name="bad-bytecode" severity="error">
+  <diagnostic name="bad-bytecode" severity="error" command="bash">
     <summary>A file starts as Direct3D bytecode does, but is damaged.</summary>
     <help>assemble it again from its source</help>
+    <wrong>
+      printf '%s\n' vs_1_1 'dcl_position v0' 'mov oPos, v0' | vskit asm - -o a.vso
+      head -c 20 a.vso | vskit dis -
+    </wrong>
+    <right>
+      printf '%s\n' vs_1_1 'dcl_position v0' 'mov oPos, v0' | vskit asm - -o a.vso
+      vskit dis a.vso
+    </right>
   </diagnostic>
 </diagnostics>

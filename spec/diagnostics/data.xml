@@ -1,36 +1,76 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <diagnostics>
-  <diagnostic name="not-text" severity="error">
+  <diagnostic name="not-text" severity="error" command="bash">
     <summary>A uniform file or a table is not 8-bit text with lines of at most 64 KiB.</summary>
     <help>save it as UTF-8</help>
+    <wrong>printf '\xff\xfev\x000\x00.\x00x\x00' | vskit run examples/transform.pica --inputs -</wrong>
+    <right>printf 'v0.x\n1\n' | vskit run examples/transform.pica --inputs -</right>
   </diagnostic>
-  <diagnostic name="bad-number" severity="error">
+  <diagnostic name="bad-number" severity="error" command="bash">
     <summary>A value in a data file is not a number, or its decimal mark is ambiguous.</summary>
     <help>keep to one decimal mark, and do not group thousands</help>
+    <wrong>printf '%s\n' v0.x 1.000.5 | vskit run examples/transform.pica --inputs -</wrong>
+    <right>printf '%s\n' v0.x 1000.5 | vskit run examples/transform.pica --inputs -</right>
   </diagnostic>
-  <diagnostic name="unknown-data-name" severity="error">
+  <diagnostic name="unknown-data-name" severity="error" command="bash">
     <summary>A data file or an option names something that the shader does not have.</summary>
     <help>use a declared name, a semantic or a register, as in `inPos.x`, `bones[3]` or `c4`</help>
+    <wrong>printf '%s\n' place.x 1 | vskit run examples/transform.pica --inputs -</wrong>
+    <right>printf '%s\n' v0.x 1 | vskit run examples/transform.pica --inputs -</right>
   </diagnostic>
-  <diagnostic name="bad-table" severity="error">
+  <diagnostic name="bad-table" severity="error" command="bash">
     <summary>The rows of a vertex file do not fit its header or its layout.</summary>
     <help>name each column once in a header, and give each a value in every row</help>
+    <wrong>printf '%s\n' v0.x,v0.y 1,2,3 | vskit run examples/transform.pica --inputs -</wrong>
+    <right>printf '%s\n' v0.x,v0.y 1,2 | vskit run examples/transform.pica --inputs -</right>
   </diagnostic>
-  <diagnostic name="bad-uniform" severity="error">
+  <diagnostic name="bad-uniform" severity="error" command="bash">
     <summary>A line of a uniform file has the wrong number or the wrong kind of values.</summary>
     <help>give four numbers for a float register, three or four bytes for an integer one, and 0 or 1 for a boolean</help>
+    <wrong>
+      echo 'c0 1 0 0' |
+          vskit run examples/lit.pica --inputs examples/lit.csv --uniforms -
+    </wrong>
+    <right>
+      echo 'c0 1 0 0 0' |
+          vskit run examples/lit.pica --inputs examples/lit.csv --uniforms -
+    </right>
   </diagnostic>
-  <diagnostic name="uniform-set-twice" severity="warning">
+  <diagnostic name="uniform-set-twice" severity="warning" command="bash">
     <summary>One uniform file sets a register twice. The later value is used.</summary>
     <help>remove one of the lines, or put the changes in a second `--uniforms` file</help>
+    <wrong>
+      printf '%s\n' 'c0 1 0 0 0' 'c0 0 1 0 0' |
+          vskit run examples/lit.pica --inputs examples/lit.csv --uniforms -
+    </wrong>
+    <right>
+      printf '%s\n' 'c0 1 0 0 0' 'c1 0 1 0 0' |
+          vskit run examples/lit.pica --inputs examples/lit.csv --uniforms -
+    </right>
   </diagnostic>
-  <diagnostic name="uniform-is-constant" severity="warning">
+  <diagnostic name="uniform-is-constant" severity="warning" command="bash">
     <summary>A uniform file sets a register that the shader defines. The shader's value is used.</summary>
     <help>remove the line, or declare the register as a uniform</help>
+    <wrong>
+      echo 'c95 1 0 0 0' |
+          vskit run examples/lit.pica --inputs examples/lit.csv --uniforms -
+    </wrong>
+    <right>
+      echo 'c0 1 0 0 0' |
+          vskit run examples/lit.pica --inputs examples/lit.csv --uniforms -
+    </right>
   </diagnostic>
-  <diagnostic name="bad-picture" severity="error">
+  <diagnostic name="bad-picture" severity="error" command="bash">
     <summary>A picture is not a whole PNG file of at most 4096 pixels a side.</summary>
     <help>save it again as a PNG</help>
+    <wrong>
+      head -c 100 examples/3do/picture.png >copy.png
+      vskit cel build copy.png -o picture.cel
+    </wrong>
+    <right>
+      cat examples/3do/picture.png >copy.png
+      vskit cel build copy.png -o picture.cel
+    </right>
   </diagnostic>
   <diagnostic name="bad-mesh" severity="error">
     <summary>A mesh file cannot be read, holds no mesh, or is past the limits.</summary>
@@ -44,9 +84,17 @@
     <summary>An input's name does not say which attribute of a mesh it takes.</summary>
     <help>choose with `--bind INPUT=ATTRIBUTE`</help>
   </diagnostic>
-  <diagnostic name="no-position" severity="error">
+  <diagnostic name="no-position" severity="error" command="bash">
     <summary>`render` is given a shader with no position output.</summary>
     <help>map an output to `position`</help>
+    <wrong>
+      printf '%s\n' '.out result color' '.in inPos' '.proc main' 'mov result, inPos' end .end >a.pica
+      vskit render a.pica -o a.png --size 32
+    </wrong>
+    <right>
+      printf '%s\n' '.out result position' '.in inPos' '.proc main' 'mov result, inPos' end .end >a.pica
+      vskit render a.pica -o a.png --size 32
+    </right>
   </diagnostic>
   <diagnostic name="colour-needs-uniforms" severity="warning">
     <summary>`render` draws grey facets, because the colour depends on uniforms that are not set.</summary>

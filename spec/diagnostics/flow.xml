@@ -317,25 +317,27 @@
     <explanation>A subroutine returns when an instruction at its last address has run. With none,
       the code that follows runs in its place.</explanation>
     <wrong>
-      #pragma output_map(position, o0)
-      main:
+      .nopad
+      .out pos position
+      .proc main
           call later
-          mov o0, v0
+          mov pos, v0
           end
-      endmain:
-      later:
-          ret
+      .end
+      .proc later
+      .end
     </wrong>
     <right>
-      #pragma output_map(position, o0)
-      main:
+      .nopad
+      .out pos position
+      .proc main
           call later
-          mov o0, v0
+          mov pos, v0
           end
-      endmain:
-      later:
+      .end
+      .proc later
           nop
-          ret
+      .end
     </right>
   </diagnostic>
   <diagnostic name="jump-ends-block" severity="hazard" source="vendor">
@@ -614,11 +616,23 @@
       .end
     </right>
   </diagnostic>
-  <diagnostic name="code-not-loaded" severity="hazard" source="community">
+  <diagnostic name="code-not-loaded" severity="hazard" command="bash" source="community">
     <summary>A vertex shader reaches code past the first 512 instructions.</summary>
     <help>put vertex shaders, and all that they call, before geometry shaders</help>
     <explanation>libctru loads only the first 512 instructions of a binary into the vertex
       units.</explanation>
+    <wrong>
+      printf '%s\n' '.proc main' 'call copy' end .end >main.pica
+      printf '%s\n' .nodvle '.proc copy' 'mov o0, v0' .end >copy.pica
+      printf '%s\n' '.gsh point c0' '.entry long' '.proc long' $(yes nop | head -600) end .end >long.pica
+      vskit check main.pica long.pica copy.pica
+    </wrong>
+    <right>
+      printf '%s\n' '.proc main' 'call copy' end .end >main.pica
+      printf '%s\n' .nodvle '.proc copy' 'mov o0, v0' .end >copy.pica
+      printf '%s\n' '.gsh point c0' '.entry long' '.proc long' $(yes nop | head -600) end .end >long.pica
+      vskit check main.pica copy.pica long.pica
+    </right>
   </diagnostic>
   <diagnostic name="stale-output" severity="warning" source="hardware-test">
     <summary>A geometry shader emits an output that it has not written since the last `emit`.</summary>
@@ -839,11 +853,25 @@
       m4x4 oPos, r0, c0
     </right>
   </diagnostic>
-  <diagnostic name="checks-incomplete" severity="warning">
+  <diagnostic name="checks-incomplete" severity="warning" command="bash">
     <summary>A program has too many paths to check them all.</summary>
     <help>call large subroutines from fewer places, or nest them less</help>
     <explanation>A subroutine is followed once for each chain of calls that leads to it. Past 65536
       such instructions, or about a second of work, the rules about paths are left unchecked. Those
       about blocks, jumps and calls are not.</explanation>
+    <wrong>
+      routine() { echo ".proc $1"; yes "$2" | head -50; echo nop; echo .end; }
+      {
+          printf '%s\n' '.proc main' 'call a' 'mov o0, v0' end .end
+          routine a 'call b'; routine b 'call c'; routine c nop
+      } | vskit check -
+    </wrong>
+    <right>
+      routine() { echo ".proc $1"; yes "$2" | head -10; echo nop; echo .end; }
+      {
+          printf '%s\n' '.proc main' 'call a' 'mov o0, v0' end .end
+          routine a 'call b'; routine b 'call c'; routine c nop
+      } | vskit check -
+    </right>
   </diagnostic>
 </diagnostics>

@@ -113,14 +113,30 @@
       endmain:
     </right>
   </diagnostic>
-  <diagnostic name="no-entry-point" severity="error">
+  <diagnostic name="no-entry-point" severity="error" command="asm -o out.shbin">
     <summary>A binary is asked for, and the source has no entry point.</summary>
     <help>put the code between `main:` and `endmain:`</help>
     <explanation>Source with no entry point is a fragment, which can be checked, expanded, timed and run.</explanation>
+    <wrong>mov o0, v0</wrong>
+    <right>
+      #pragma output_map(position, o0)
+      main:
+          mov o0, v0
+          end
+      endmain:
+    </right>
   </diagnostic>
-  <diagnostic name="not-linkable" severity="error">
+  <diagnostic name="not-linkable" severity="error" command="bash">
     <summary>Several files are given, and one is a whole program by itself.</summary>
     <help>give it alone</help>
+    <wrong>
+      vskit asm examples/lit.pica -o lit.shbin
+      vskit asm lit.shbin examples/skin.pica -o both.shbin
+    </wrong>
+    <right>
+      vskit asm examples/lit.pica -o lit.shbin
+      vskit asm examples/skin.pica -o skin.shbin
+    </right>
   </diagnostic>
   <diagnostic name="constant-redefined" severity="error">
     <summary>A constant register is given two values.</summary>

@@ -69,9 +69,17 @@
       .end
     </right>
   </diagnostic>
-  <diagnostic name="uniform-mismatch" severity="error">
+  <diagnostic name="uniform-mismatch" severity="error" command="bash">
     <summary>Two files declare one uniform with different types, sizes or registers.</summary>
     <help>declare it alike in both, for example in a file that both include</help>
+    <wrong>
+      printf '%s\n' .nodvle '.fvec projection[3]' >other.pica
+      vskit check examples/lit.pica other.pica
+    </wrong>
+    <right>
+      printf '%s\n' .nodvle '.fvec projection[4]' >other.pica
+      vskit check examples/lit.pica other.pica
+    </right>
   </diagnostic>
   <diagnostic name="out-of-registers" severity="error">
     <summary>The declarations need more registers than there are.</summary>
@@ -151,13 +159,58 @@
       .end
     </right>
   </diagnostic>
-  <diagnostic name="padding-needed" severity="warning">
+  <diagnostic name="padding-needed" severity="warning" command="picasso --no-nop -o out.shbin">
     <summary>A block needs a `nop` at its end, and `--no-nop` forbids adding one.</summary>
     <help>write the `nop`, or drop the option</help>
     <explanation>The hardware notices only one block's end at an address, and an end overrides a jump.</explanation>
+    <wrong>
+      .out pos position
+      .proc main
+          call copy
+          end
+      .end
+      .proc copy
+          mov pos, v0
+          callu b0, idle
+      .end
+      .proc idle
+          nop
+      .end
+    </wrong>
+    <right>
+      .out pos position
+      .proc main
+          call copy
+          end
+      .end
+      .proc copy
+          mov pos, v0
+          callu b0, idle
+          nop
+      .end
+      .proc idle
+          nop
+      .end
+    </right>
   </diagnostic>
-  <diagnostic name="picasso-differs" severity="note">
+  <diagnostic name="picasso-differs" severity="note" command="picasso -o out.shbin">
     <summary>Under `vskit picasso`, a line means what it says, and picasso 2.7.1 would have assembled something else.</summary>
     <help>check that the shader did not rely on it; `-Wno-picasso-differs` silences this</help>
+    <wrong>
+      .constf step(1.0/128.0, 0, 0, 0)
+      .out pos position
+      .proc main
+          add pos, step, v0
+          end
+      .end
+    </wrong>
+    <right>
+      .constf step(0.0078125, 0, 0, 0)
+      .out pos position
+      .proc main
+          add pos, step, v0
+          end
+      .end
+    </right>
   </diagnostic>
 </diagnostics>

@@ -15,7 +15,7 @@
       mov oT2, v1
     </right>
   </diagnostic>
-  <diagnostic name="port-constants" severity="error" command="expand --to pica200" source="vendor">
+  <diagnostic name="port-constants" severity="error" command="expand --to pica200 -Wno-port-index" source="vendor">
     <summary>A shader's constants do not fit in the PICA200's 96.</summary>
     <help>use fewer constants, or split the work into two passes</help>
     <explanation>The port closes the gaps between constants, but indexed reads need theirs to stay as far apart as they are.</explanation>
@@ -32,10 +32,20 @@
       mov oD0, c[a0.x + 48]
     </right>
   </diagnostic>
-  <diagnostic name="port-index" severity="warning" source="hardware-test">
+  <diagnostic name="port-index" severity="warning" command="expand --to pica200" source="hardware-test">
     <summary>An indexed read reaches fewer constants in the port than in Direct3D.</summary>
     <help>keep the index within that range, and the step of a loop with no `defi` from being negative</help>
     <explanation>The PICA200 has 96 constants, and past them it reads 1 or wraps around where Direct3D reads 0. The port cannot see how far an index will go.</explanation>
+    <wrong>
+      vs_1_1
+      mov a0.x, v1.x
+      mov oPos, c[a0.x]
+    </wrong>
+    <right>
+      vs_1_1
+      mov a0.x, v1.x
+      mov oPos, c[4]
+    </right>
   </diagnostic>
   <diagnostic name="port-float24" severity="warning" command="expand --to pica200" source="vendor">
     <summary>A `def` holds a number that float24 cannot.</summary>

@@ -1,16 +1,32 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <diagnostics>
-  <diagnostic name="shbin-truncated" severity="error">
+  <diagnostic name="shbin-truncated" severity="error" command="bash">
     <summary>A SHBIN ends before one of its parts does.</summary>
     <help>copy or build the file again</help>
     <explanation>The place shown is the offset of the field that points past the end. libctru's
       loader checks nothing, and would read whatever follows the file in memory.</explanation>
+    <wrong>
+      vskit asm examples/lit.pica -o lit.shbin
+      head -c 100 lit.shbin | vskit check -
+    </wrong>
+    <right>
+      vskit asm examples/lit.pica -o lit.shbin
+      vskit check lit.shbin
+    </right>
   </diagnostic>
-  <diagnostic name="shbin-corrupt" severity="error">
+  <diagnostic name="shbin-corrupt" severity="error" command="bash">
     <summary>A SHBIN holds something that no assembler writes.</summary>
     <help>copy or build the file again</help>
     <explanation>The place shown is the offset of the wrong field. A transfer in text mode damages
       a binary in this way.</explanation>
+    <wrong>
+      vskit asm examples/lit.pica -o lit.shbin
+      LC_ALL=C sed s/DVLP/dvlp/ lit.shbin | vskit check -
+    </wrong>
+    <right>
+      vskit asm examples/lit.pica -o lit.shbin
+      vskit check lit.shbin
+    </right>
   </diagnostic>
   <diagnostic name="shbin-unknown-field" severity="warning" source="3dbrew">
     <summary>A SHBIN uses a value whose effect nobody has published.</summary>
@@ -18,34 +34,102 @@
     <explanation>picasso sets bits 8 and 9 of a call or an if when the subroutine or the else part
       has more than 255 instructions. Emulators read only the 8 bits below them.</explanation>
   </diagnostic>
-  <diagnostic name="too-many-words" severity="error" source="vendor">
+  <diagnostic name="too-many-words" severity="error" command="bash" source="vendor">
     <summary>The program has more instructions than the GPU holds.</summary>
     <help>shorten it with loops and subroutines, and put vertex shaders before geometry shaders</help>
     <explanation>A vertex unit holds 512 instructions, and a binary with a geometry shader 4096.
       Each step of a macro and each padding `nop` counts. `asm --listing` shows what is used.</explanation>
+    <wrong>
+      {
+          printf '%s\n' '.out pos position' '.proc main'
+          yes nop | head -511
+          printf '%s\n' 'mov pos, v0' end .end
+      } | vskit check -
+    </wrong>
+    <right>
+      {
+          printf '%s\n' '.out pos position' '.proc main'
+          yes nop | head -510
+          printf '%s\n' 'mov pos, v0' end .end
+      } | vskit check -
+    </right>
   </diagnostic>
-  <diagnostic name="too-many-descriptors" severity="error" source="vendor">
+  <diagnostic name="too-many-descriptors" severity="error" command="bash" source="vendor">
     <summary>The program needs more operand descriptors than the GPU holds.</summary>
     <help>use the same masks, swizzles and signs in more instructions</help>
     <explanation>An instruction keeps its write mask, swizzles and signs in a table of 128 entries,
       which all linked files share. Instructions that agree in the lanes that they read share an
       entry. `asm --listing` shows the table.</explanation>
+    <wrong>
+      {
+          printf '%s\n' '.out pos position' '.proc main'
+          printf 'mov r0, v0.%s\n' {x,y,z}{x,y,z,w}{x,y,z,w}{x,y,z,w}
+          printf '%s\n' 'mov pos, v0' end .end
+      } | vskit check -
+    </wrong>
+    <right>
+      {
+          printf '%s\n' '.out pos position' '.proc main'
+          printf 'mov r0, v0.%s\n' {x,y}{x,y,z,w}{x,y,z,w}{x,y,z,w}
+          printf '%s\n' 'mov pos, v0' end .end
+      } | vskit check -
+    </right>
   </diagnostic>
-  <diagnostic name="too-many-mad-descriptors" severity="error" source="vendor">
+  <diagnostic name="too-many-mad-descriptors" severity="error" command="bash" source="vendor">
     <summary>The `mad` instructions need more operand descriptors than they can reach.</summary>
     <help>use the same masks, swizzles and signs in more of them, or write some as `mul` and `add`</help>
     <explanation>`mad` has room for only 5 bits of a descriptor's number, so it reaches the first
       32 entries of the table.</explanation>
+    <wrong>
+      {
+          printf '%s\n' '.out pos position' '.proc main'
+          printf 'mad r0, v0, v0, v0.%s\n' {x,y,z}{x,y,z,w}{x,y,z,w}
+          printf '%s\n' 'mov pos, v0' end .end
+      } | vskit check -
+    </wrong>
+    <right>
+      {
+          printf '%s\n' '.out pos position' '.proc main'
+          printf 'mad r0, v0, v0, v0.%s\n' {x,y}{x,y,z,w}{x,y,z,w}
+          printf '%s\n' 'mov pos, v0' end .end
+      } | vskit check -
+    </right>
   </diagnostic>
-  <diagnostic name="too-many-entries" severity="error">
+  <diagnostic name="too-many-entries" severity="error" command="bash">
     <summary>A binary has more than 256 entry points.</summary>
     <help>spread the shaders over several binaries</help>
+    <wrong>
+      echo '.entry main' >entry.pica
+      printf '%s\n' '.proc main' 'mov o0, v0' end .end >main.pica
+      vskit check main.pica $(yes entry.pica | head -256)
+    </wrong>
+    <right>
+      echo '.entry main' >entry.pica
+      printf '%s\n' '.proc main' 'mov o0, v0' end .end >main.pica
+      vskit check main.pica $(yes entry.pica | head -255)
+    </right>
   </diagnostic>
-  <diagnostic name="block-too-long" severity="error" source="3dbrew">
+  <diagnostic name="block-too-long" severity="error" command="bash" source="3dbrew">
     <summary>A subroutine or an else part is too long for its length field.</summary>
     <help>split it in two, or exchange the parts of the if block</help>
     <explanation>A call holds the length of its subroutine, and an if that of its else part, in 8
       bits. picasso lets a longer one spill over, and the block then ends early.</explanation>
+    <wrong>
+      {
+          printf '%s\n' '.out pos position' '.proc main'
+          printf '%s\n' 'ifu b0' nop .else
+          yes nop | head -256
+          printf '%s\n' .end 'mov pos, v0' end .end
+      } | vskit check -
+    </wrong>
+    <right>
+      {
+          printf '%s\n' '.out pos position' '.proc main'
+          printf '%s\n' 'ifu b0' nop .else
+          yes nop | head -255
+          printf '%s\n' .end 'mov pos, v0' end .end
+      } | vskit check -
+    </right>
   </diagnostic>
   <diagnostic name="not-encodable" severity="error">
     <summary>No encoding of an instruction can hold its operands.</summary>

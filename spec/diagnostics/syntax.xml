@@ -13,13 +13,17 @@
     <wrong>mov r0, −v0</wrong>
     <right>mov r0, -v0</right>
   </diagnostic>
-  <diagnostic name="wide-encoding" severity="error">
+  <diagnostic name="wide-encoding" severity="error" command="bash">
     <summary>A source file is in UTF-16 or UTF-32.</summary>
     <help>save it as UTF-8</help>
+    <wrong>printf '\xff\xfen\0o\0p\0' | vskit check -</wrong>
+    <right>printf 'nop\n' | vskit check -</right>
   </diagnostic>
-  <diagnostic name="not-source" severity="error">
+  <diagnostic name="not-source" severity="error" command="bash">
     <summary>A file is neither text nor a binary that vskit reads.</summary>
     <help>give shader source, a SHBIN or Direct3D bytecode</help>
+    <wrong>vskit check examples/3do/picture.png</wrong>
+    <right>vskit check examples/lit.pica</right>
   </diagnostic>
   <diagnostic name="two-operations" severity="error">
     <summary>A line holds two instructions.</summary>
@@ -49,7 +53,7 @@
     <wrong>#defin POSITION v0</wrong>
     <right>#define POSITION v0</right>
   </diagnostic>
-  <diagnostic name="ignored-line" severity="warning">
+  <diagnostic name="ignored-line" severity="warning" command="check --dialect picasso">
     <summary>In picasso's dialect, a line that starts with `#` is no directive.</summary>
     <help>start a comment with `;`, and put no blank between `#` and a directive</help>
     <explanation>picasso passes over every such line, so vskit does too, unless a directive's name follows the `#` directly.</explanation>
@@ -81,10 +85,18 @@
       #endif
     </right>
   </diagnostic>
-  <diagnostic name="missing-include" severity="error">
+  <diagnostic name="missing-include" severity="error" command="bash">
     <summary>An included file cannot be found or read.</summary>
     <help>check the name, or add its folder with `-I`</help>
     <explanation>A file is looked for beside the one that includes it, and then in each `-I` folder in turn.</explanation>
+    <wrong>
+      mkdir -p common &amp;&amp; echo '#define SCALE c0' >common/names.h
+      printf '%s\n' '#include "names.h"' 'mul r0, SCALE, v0' | vskit check -
+    </wrong>
+    <right>
+      mkdir -p common &amp;&amp; echo '#define SCALE c0' >common/names.h
+      printf '%s\n' '#include "names.h"' 'mul r0, SCALE, v0' | vskit check - -I common
+    </right>
   </diagnostic>
   <diagnostic name="macro-redefined" severity="warning">
     <summary>A macro is defined again, differently.</summary>
@@ -141,20 +153,50 @@
       #endif
     </right>
   </diagnostic>
-  <diagnostic name="source-limit" severity="error">
+  <diagnostic name="source-limit" severity="error" command="bash">
     <summary>The source, a line or a word is larger than its limit.</summary>
     <help>check that this is the right file</help>
+    <wrong>
+      yes '// a comment' | head -700000 >long.h
+      printf '%s\n' '#include "long.h"' '#include "long.h"' nop | vskit check -
+    </wrong>
+    <right>
+      yes '// a comment' | head -700 >long.h
+      printf '%s\n' '#include "long.h"' '#include "long.h"' nop | vskit check -
+    </right>
   </diagnostic>
-  <diagnostic name="include-limit" severity="error">
+  <diagnostic name="include-limit" severity="error" command="bash">
     <summary>Includes nest deeper than 64.</summary>
     <help>guard a file that includes itself with `#ifndef` or `#pragma once`</help>
+    <wrong>
+      printf '%s\n' '#include "self.vsh"' nop >self.vsh
+      vskit check self.vsh
+    </wrong>
+    <right>
+      printf '%s\n' '#ifndef ONCE' '#define ONCE' '#include "self.vsh"' nop '#endif' >self.vsh
+      vskit check self.vsh
+    </right>
   </diagnostic>
   <diagnostic name="expansion-limit" severity="error">
     <summary>Preprocessor macros make more than a million tokens.</summary>
     <help>look for macros that multiply each other</help>
+    <wrong>
+      #define TEN(x) x+x+x+x+x+x+x+x+x+x
+      #if TEN(TEN(TEN(TEN(TEN(TEN(TEN(1)))))))
+      nop
+      #endif
+    </wrong>
+    <right>
+      #define TEN(x) x+x+x+x+x+x+x+x+x+x
+      #if TEN(TEN(1))
+      nop
+      #endif
+    </right>
   </diagnostic>
-  <diagnostic name="nesting-limit" severity="error">
+  <diagnostic name="nesting-limit" severity="error" command="bash">
     <summary>Expressions, conditionals or blocks nest deeper than 256.</summary>
     <help>write it flatter</help>
+    <wrong>{ yes '#if 1' | head -300; echo nop; yes '#endif' | head -300; } | vskit check -</wrong>
+    <right>{ yes '#if 1' | head -200; echo nop; yes '#endif' | head -200; } | vskit check -</right>
   </diagnostic>
 </diagnostics>
