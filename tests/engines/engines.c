@@ -6,9 +6,12 @@
 #include "lib/run.h"
 #include "tests/support/test.h"
 
-const struct vsk_runner_options engines_compiled[5] = {
-    {VSK_ENGINE_SIMD, .max_lanes = 4},  {VSK_ENGINE_SIMD, .max_lanes = 8},
-    {VSK_ENGINE_SIMD, .max_lanes = 16}, {VSK_ENGINE_JIT, .max_lanes = 8},
+const struct vsk_runner_options engines_all[6] = {
+    {VSK_ENGINE_REFERENCE},
+    {VSK_ENGINE_SIMD, .max_lanes = 4},
+    {VSK_ENGINE_SIMD, .max_lanes = 8},
+    {VSK_ENGINE_SIMD, .max_lanes = 16},
+    {VSK_ENGINE_JIT, .max_lanes = 8},
     {VSK_ENGINE_JIT, .max_lanes = 16},
 };
 

@@ -4,8 +4,9 @@
 
 #include "tests/support/random.h"
 
-/* Every engine and width that may differ. A machine that lacks one runs a narrower one again. */
-extern const struct vsk_runner_options engines_compiled[5];
+/* The reference, then every other engine and width. A machine that lacks one runs a narrower one
+ * again. */
+extern const struct vsk_runner_options engines_all[6];
 
 /* Arrays of vec4 for every register, and a draw that points at them. */
 struct engines_draw {

@@ -26,8 +26,8 @@ static bool compare_program(unsigned features, enum vsk_numeric numeric, unsigne
 
     engines_run(shader, (struct vsk_runner_options){VSK_ENGINE_REFERENCE, numeric, MAX_STEPS},
                 expected);
-    for (size_t i = 0; i < VSK_COUNT(engines_compiled); i++) {
-        struct vsk_runner_options options = engines_compiled[i];
+    for (size_t i = 1; i < VSK_COUNT(engines_all); i++) {
+        struct vsk_runner_options options = engines_all[i];
         char what[64];
 
         options.numeric = numeric;
