@@ -10,8 +10,7 @@
     X(explain) X(picasso)
 /* clang-format on */
 
-#define CLI_DECLARE_COMMAND(name)                                                                  \
-    __attribute__((weak)) extern const struct cli_command cli_##name##_command;
+#define CLI_DECLARE_COMMAND(name) extern const struct cli_command cli_##name##_command;
 CLI_COMMANDS(CLI_DECLARE_COMMAND)
 
 #endif

@@ -177,7 +177,8 @@ static vsk_status finish_stream(const struct cli *cli, struct cli_file *file, vs
     if (!file->stream || file->stream == stdin)
         return status;
 
-    const bool failed = (ferror(file->stream) != 0) | (fclose(file->stream) != 0);
+    const bool had_error = ferror(file->stream) != 0;
+    const bool failed = fclose(file->stream) != 0 || had_error;
 
     if (status != VSK_OK || !file->is_output)
         return status;

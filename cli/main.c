@@ -9,7 +9,7 @@ enum {
 };
 
 #define COMMAND_ADDRESS(name) &cli_##name##_command,
-static const struct cli_command *commands[] = {CLI_COMMANDS(COMMAND_ADDRESS) NULL};
+static const struct cli_command *const commands[] = {CLI_COMMANDS(COMMAND_ADDRESS) NULL};
 
 static const struct cli_command program = {
     .name = "",
@@ -75,13 +75,6 @@ static vsk_status run_command(struct cli *cli, int argc, char **argv)
 
 static vsk_status dispatch(struct cli *cli, int argc, char **argv)
 {
-    size_t kept = 0;                                                  /* SCAFFOLD */
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) { /* SCAFFOLD */
-        const struct cli_command *command = commands[i];              /* SCAFFOLD */
-        commands[i] = NULL;                                           /* SCAFFOLD */
-        commands[kept] = command;                                     /* SCAFFOLD */
-        kept += command != NULL;                                      /* SCAFFOLD */
-    }                                                                 /* SCAFFOLD */
     if (argc && strcmp(last_word(argv[0], '/'), "picasso") == 0) {
         cli->command = &cli_picasso_command;
     } else if (argc == 2 && strcmp(argv[1], "--version") == 0) {
