@@ -50,6 +50,16 @@ void vsk_find_own_constants(const struct vsk_entry *entry, struct vsk_own_consta
     }
 }
 
+void vsk_cut_own_constants(struct vsk_own_constants *own, const struct vsk_profile *profile,
+                           enum vsk_numeric numeric)
+{
+    if (numeric != VSK_FLOAT24 || profile->arithmetic->float24_constants)
+        return;
+    for (unsigned number = 0; number < VSK_MAX_FLOATS; number++)
+        for (unsigned lane = 0; lane < 4; lane++)
+            own->values.c[number][lane] = vsk_float24_cut(own->values.c[number][lane]);
+}
+
 void vsk_resolve_uniforms(const struct vsk_own_constants *own, const struct vsk_uniforms *given,
                           enum vsk_numeric numeric, struct vsk_uniforms *resolved)
 {

@@ -16,6 +16,10 @@ struct vsk_own_constants {
 void vsk_find_own_constants(const struct vsk_entry *entry, struct vsk_own_constants *own);
 void vsk_default_uniforms(const struct vsk_entry *entry, struct vsk_uniforms *uniforms);
 
+/* In the float24 model, cuts those that the profile holds in single precision. */
+void vsk_cut_own_constants(struct vsk_own_constants *own, const struct vsk_profile *profile,
+                           enum vsk_numeric numeric);
+
 /* The registers as the shader reads them: `given` in the numeric model, under its own constants. */
 void vsk_resolve_uniforms(const struct vsk_own_constants *own, const struct vsk_uniforms *given,
                           enum vsk_numeric numeric, struct vsk_uniforms *resolved);

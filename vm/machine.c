@@ -14,6 +14,7 @@ void vsk_machine_init(struct vsk_machine *machine, const struct vsk_program *pro
         .float_count = vsk_file_size(program->profile, VSK_FILE_FLOAT),
     };
     vsk_find_own_constants(entry, &machine->own);
+    vsk_cut_own_constants(&machine->own, program->profile, numeric);
     vsk_machine_set_uniforms(machine, &machine->own.values);
 }
 

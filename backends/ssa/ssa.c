@@ -16,6 +16,7 @@ static vsk_status build(struct vsk_builder *b, struct vsk_ssa *ssa,
         return VSK_UNSUPPORTED;
     }
     vsk_find_own_constants(entry, &ssa->own);
+    vsk_cut_own_constants(&ssa->own, ssa->profile, ssa->options.numeric);
     VSK_TRY(vsk_find_usage(program, entry, &ssa->usage));
     VSK_TRY(vsk_graph_build(&b->scratch, program, entry, &graph));
     VSK_TRY(vsk_build_graph(b, &graph, refusal));

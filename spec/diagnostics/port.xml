@@ -15,6 +15,21 @@
       mov oT2, v1
     </right>
   </diagnostic>
+  <diagnostic name="port-coordinate" severity="warning" command="expand --to pica200" source="vendor">
+    <summary>A Direct3D shader computes a texture coordinate that the PICA200 does not use.</summary>
+    <help>only `oT0` has a third coordinate: put a cube map's direction there, or a projection's divisor in `oT0.z`</help>
+    <explanation>Texture unit 0 takes three coordinates, and the others two. The port still writes the rest. A write of a whole register, or of a constant, draws no warning.</explanation>
+    <wrong>
+      vs_1_1
+      mov oPos, v0
+      m3x3 oT1, v1, c0
+    </wrong>
+    <right>
+      vs_1_1
+      mov oPos, v0
+      m3x3 oT0, v1, c0
+    </right>
+  </diagnostic>
   <diagnostic name="port-constants" severity="error" command="expand --to pica200 -Wno-port-index" source="vendor">
     <summary>A shader's constants do not fit in the PICA200's 96.</summary>
     <help>use fewer constants, or split the work into two passes</help>

@@ -49,13 +49,13 @@ class Direct3DTest(CommandTest):
                 places[f'{file}{int(first) + row}'] = f'{file}{int(value, 0) + row}'
         return places
 
-    def ported_outputs(self, shader, uniforms, vertices, names, *options):
+    def ported_outputs(self, shader, uniforms, vertices, names, *options, numeric='float32'):
         """The same as `outputs`, through the SHBIN of the port. `names` are the outputs written."""
         places = self.port(shader, *options)
         moved = {places[name]: value for name, value in uniforms.items() if name in places}
         order = [name for name in RASTERISED + GENERIC if name in names]
         return [{order[int(register[1:])]: value for register, value in result.items()}
-                for result in self.outputs('port.shbin', moved, vertices)]
+                for result in self.outputs('port.shbin', moved, vertices, '--numeric', numeric)]
 
     def assert_close(self, results, expected, tolerance):
         self.assertEqual(len(results), len(expected))

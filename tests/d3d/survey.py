@@ -48,8 +48,9 @@ class Survey(Direct3DTest):
     def pica200(self):
         if self.refusal(KEEP_OUTPUTS):
             return f'is refused ({self.refusal(KEEP_OUTPUTS)})'
-        self.assert_close(self.ported_outputs(self.shader, self.uniforms, self.vertices,
-                                              self.reference[0], KEEP_OUTPUTS), self.reference, 1e-3)
+        original = self.outputs(self.shader, self.uniforms, self.vertices, '--numeric', 'float24')
+        self.assert_close(self.ported_outputs(self.shader, self.uniforms, self.vertices, original[0],
+                                              KEEP_OUTPUTS, numeric='float24'), original, 0)
         self.vskit('check', '-Werror', 'port.shbin')
         return f'matches with {KEEP_OUTPUTS}' if self.refusal() else 'matches'
 

@@ -53,6 +53,14 @@ class Port(Direct3DTest):
             self.assertRegex(self.refusal(source), rf'shader.vsh:3:5: error: .*`{output}` \[port-output\]')
             self.assert_ports(source, {}, '-Wno-port-output')
 
+    def test_a_coordinate_that_no_texture_unit_takes_draws_a_warning(self):
+        for code, ignored in [('m4x4 oT0, v0, c0', ['oT0.w']), ('m3x3 oT0, v0, c0', []), ('m4x4 oT2, v0, c0', ['oT2.z']),
+                              ('mov oT1.xyw, v1', ['oT1.w']), ('mov oT1, v1', []), ('mov oT1.zw, c0', []),
+                              ('m4x4 oD0, v0, c0', [])]:
+            self.write('shader.vsh', lines(f'vs_1_1 / mov oPos, v0 / {code}'))
+            said = self.vskit('expand', 'shader.vsh', '--to', 'pica200').stderr
+            self.assertEqual(re.findall(r'3:\d+: warning: .*`(.*)` \[port-coordinate\]', said), ignored, code)
+
     def test_outputs_written_twice_in_part_or_not_last(self):
         self.assert_ports('vs_1_1 / mov oPos, v1 / m4x3 oPos, v0, c0 / mov oD0.yw, v0 / mov oD0.y, c3 / mov r0, v0')
         for value in 0, 1:

@@ -146,6 +146,12 @@ class Semantics(Direct3DTest):
         self.assertEqual(result['oPos'][:3], [16777215, 0, -INF])
         self.assertAlmostEqual(result['oPos'][3] / 1e30, 1, 6)
 
+    def test_the_float24_model_cuts_a_def(self):
+        self.write('shader.vsh', lines('vs_1_1 / def c1, 131073, 0, 0, 0 / mov a0.x, v0 / mov oPos, c1 / mov oPos.y, c[a0.x].x'))
+        for engine in ENGINES:
+            self.assertEqual(self.outputs('shader.vsh', {}, [{'v0': [1] * 4}], '--engine', engine, '--numeric', 'float24'),
+                             [{'oPos': [131072, 131072, 0, 0]}])
+
 
 if __name__ == '__main__':
     unittest.main()

@@ -93,6 +93,38 @@ static void map_outputs(struct vsk_port *port)
     }
 }
 
+/* Sources fill a whole register from habit, so only a write that singles a component out shows that
+ * it is meant to be used. Not so one that pads it with a constant. */
+static bool is_meant(const struct vsk_insn *insn)
+{
+    const enum vsk_file source = insn->operands[VSK_SLOT_SRC0].file;
+
+    return insn->operands[VSK_SLOT_DST].mask != VSK_MASK_XYZW &&
+           (insn->op->operation != VSK_OP_MOV || source == VSK_FILE_TEMP ||
+            source == VSK_FILE_INPUT);
+}
+
+static void report_ignored(struct vsk_port *port, const struct vsk_output *output)
+{
+    unsigned ignored = VSK_MASK_XYZW;
+
+    VSK_EACH (mapped, port->ported->entries.items->outputs)
+        if (mapped->number == port->outputs[output->number].number)
+            ignored &= ~(unsigned)mapped->mask;
+    VSK_EACH (insn, port->source->code) {
+        const struct vsk_operand *dst = &insn->operands[VSK_SLOT_DST];
+
+        if (dst->file == VSK_FILE_OUTPUT && dst->number == output->number && dst->mask & ignored &&
+            is_meant(insn)) {
+            vsk_report(port->diags, VSK_DIAG_PORT_COORDINATE, dst->loc,
+                       "the PICA200's rasteriser ignores `%s.%c`",
+                       vsk_reg_name(port->source->profile, VSK_FILE_OUTPUT, output->number).text,
+                       "xyzw"[__builtin_ctz(dst->mask & ignored)]);
+            return;
+        }
+    }
+}
+
 void vsk_port_plan_outputs(struct vsk_port *port)
 {
     struct vsk_program *source = port->source;
@@ -104,6 +136,8 @@ void vsk_port_plan_outputs(struct vsk_port *port)
     if (!always_runs)
         return;
     map_outputs(port);
+    VSK_EACH (output, source->entries.items->outputs)
+        report_ignored(port, output);
     for (unsigned address = 0; address < end; address = vsk_port_skip(source, address))
         always_runs[address] = true;
     /* Subroutines follow the main routine, so they come first and keep their masks. */
