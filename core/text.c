@@ -108,6 +108,12 @@ void vsk_text_big_endian(struct vsk_text *text, uint32_t value, unsigned size)
         vsk_text_little_endian(text, value >> 8 * size, 1);
 }
 
+void vsk_write_big_endian(void *bytes, uint32_t value, unsigned size)
+{
+    for (; size--; value >>= 8)
+        ((uint8_t *)bytes)[size] = (uint8_t)value;
+}
+
 uint32_t vsk_read_little_endian(const void *bytes, unsigned size)
 {
     uint32_t value = 0;

@@ -26,6 +26,7 @@ __attribute__((format(printf, 2, 0))) void vsk_text_vprintf(struct vsk_text *tex
 /* The low `size` bytes of a number. */
 void vsk_text_little_endian(struct vsk_text *text, uint32_t value, unsigned size);
 void vsk_text_big_endian(struct vsk_text *text, uint32_t value, unsigned size);
+void vsk_write_big_endian(void *bytes, uint32_t value, unsigned size);
 uint32_t vsk_read_little_endian(const void *bytes, unsigned size);
 uint32_t vsk_read_big_endian(const void *bytes, unsigned size);
 

@@ -7,10 +7,6 @@
 #include "cli/targets/3do.h"
 #include "cli/targets/target.h"
 
-#pragma weak cli_3do_settings
-#pragma weak cli_3do_compile
-#pragma weak vsk_3do_execute
-
 enum {
     SCREEN_WIDTH = 320,
     SCREEN_HEIGHT = 240,
@@ -181,7 +177,7 @@ static vsk_status read_vertices(struct cli *cli, const struct vsk_shader *shader
         return cli_error(cli, (struct vsk_place){vertices->name}, "bad-cel",
                          "give one vertex a sprite, or four a quad",
                          "there are more than the %zu vertices that the list has cels for", most);
-    /* SCAFFOLD call->vertices = all; */
+    call->vertices = all;
     call->count = (uint32_t)count;
     return VSK_OK;
 }

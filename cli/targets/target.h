@@ -14,9 +14,9 @@ struct cli_target {
 };
 
 __attribute__((weak)) extern const struct cli_target cli_sh4_target;
-__attribute__((weak)) extern const struct cli_target cli_3do_target;
+extern const struct cli_target cli_3do_target;
 __attribute__((weak)) extern const struct cli_option cli_sh4_options[];
-__attribute__((weak)) extern const struct cli_option cli_3do_options[];
+extern const struct cli_option cli_3do_options[];
 
 /* The console that --target names, or NULL for the PICA200. */
 vsk_status cli_find_target(const struct cli *cli, const struct cli_target **target);

@@ -4,6 +4,10 @@
 
 #include "vskit/time.h"
 
+enum {
+    VSK_3DO_MAX_VERTICES = 1 << 20 /* that vsk_3do_run and vsk_3do_time take at once */
+};
+
 /* Components are big-endian. */
 enum vsk_3do_format {
     VSK_3DO_FIXED, /* 16.16 */
@@ -93,6 +97,7 @@ struct vsk_3do_call {
     uint32_t in;
     uint32_t out;
     uint32_t count;
+    const struct vsk_vertex *vertices; /* not NULL: `count` of them, converted, replace `in` */
 };
 
 /* Executes the kernel's instructions on a model of the ARM60. `clocks` may be NULL. Gives
@@ -107,7 +112,8 @@ VSK_API vsk_status vsk_3do_run(const struct vsk_3do_kernel *kernel,
                                struct vsk_vertex *out, size_t count);
 
 /* A multiply's time depends on its operand, so a kernel's does on its data. Where `uniforms` or
- * `vertices` is NULL, seeded values within the declared ranges stand in. */
+ * `vertices` is NULL, seeded values within the declared ranges stand in. A `count` of 0 is 256
+ * vertices or cels, and a grid is always whole. */
 VSK_API vsk_status vsk_3do_time(const struct vsk_3do_kernel *kernel,
                                 const struct vsk_uniforms *uniforms,
                                 const struct vsk_vertex *vertices, size_t count,

@@ -1,0 +1,92 @@
+#include "backends/3do/kernel.h"
+
+static const char *const summaries[] = {
+    [VSK_3DO_VERTICES] = "It turns `count` vertices at `in` into as many at `out`.",
+    [VSK_3DO_QUADS] = "Each four of the `count` vertices at `in`, clockwise from the image's top\n"
+                      " * left, place and size one of the cel control blocks at `out`.",
+    [VSK_3DO_SPRITES] = "Each of the `count` vertices at `in` places one of the cel control\n"
+                        " * blocks at `out`.",
+    [VSK_3DO_GRID] = "It places and sizes the whole rows among the first `count` cel control\n"
+                     " * blocks at `out`, and does not read `in`.",
+};
+
+static void print_field(struct vsk_text *text, const struct vsk_3do_field *field)
+{
+    vsk_text_printf(text, "%u /* %s[%u]", field->offset,
+                    field->size == 4   ? "int"
+                    : field->size == 2 ? (field->is_signed ? "short" : "unsigned short")
+                                       : (field->is_signed ? "signed char" : "unsigned char"),
+                    field->components);
+    if (field->fraction_bits)
+        vsk_text_printf(text, ", %u fraction bits", field->fraction_bits);
+    vsk_text_puts(text, " */\n");
+}
+
+static void print_record(struct vsk_text *text, const struct vsk_3do_kernel *kernel,
+                         const char *name, enum vsk_file file)
+{
+    const bool is_input = file == VSK_FILE_INPUT;
+    const struct vsk_3do_record *record = is_input ? &kernel->layout.in : &kernel->layout.out;
+    const char *side = is_input ? "IN" : "OUT";
+
+    vsk_text_printf(text, "#define %s_%s_STRIDE %u\n", name, side, record->stride);
+    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++) {
+        if (!record->fields[reg].components)
+            continue;
+        vsk_text_printf(text, "#define %s_%s_%s ", name, side,
+                        vsk_reg_name(kernel->ssa->profile, file, reg).text);
+        print_field(text, &record->fields[reg]);
+    }
+}
+
+static void print_ranges(struct vsk_text *text, const struct vsk_3do_kernel *kernel)
+{
+    if (kernel->options.range_count)
+        vsk_text_puts(text,
+                      " *\n * The caller keeps within these ranges, of which later ones win:\n");
+    for (size_t i = 0; i < kernel->options.range_count; i++) {
+        const struct vsk_3do_range *range = &kernel->options.ranges[i];
+        const enum vsk_file file =
+            range->kind == VSK_INPUT_REGISTER ? VSK_FILE_INPUT : VSK_FILE_FLOAT;
+
+        vsk_text_printf(text, " *   %s",
+                        vsk_reg_name(kernel->ssa->profile, file, range->first).text);
+        if (range->count > 1)
+            vsk_text_printf(
+                text, "..%s",
+                vsk_reg_name(kernel->ssa->profile, file, range->first + range->count - 1).text);
+        vsk_text_puts(text, ".");
+        VSK_EACH_BIT (lane, range->components & VSK_MASK_XYZW)
+            vsk_text_add(text, &"xyzw"[lane], 1);
+        vsk_text_printf(text, " from %g to %g\n", range->low, range->high);
+    }
+}
+
+void vsk_3do_print_header(struct vsk_text *text, const struct vsk_3do_kernel *kernel,
+                          const char *name)
+{
+    const struct vsk_3do_options *options = &kernel->options;
+
+    vsk_text_printf(text, "/* A vskit kernel for the 3DO. Numbers are 16.16.\n *\n * %s\n",
+                    summaries[options->output]);
+    if (options->micro_cels)
+        vsk_text_printf(text, " * The first block is %u bytes long, and each later one %u.\n",
+                        kernel->layout.out.stride + kernel->layout.first_extra,
+                        kernel->layout.out.stride);
+    if (kernel->engine.job_count)
+        vsk_text_puts(text, " * It uses the matrix engine: call OpenMathFolio first.\n");
+    print_ranges(text, kernel);
+    vsk_text_puts(text, " */\n");
+    vsk_kernel_header_open(
+        text, &(struct vsk_kernel_header){name, "int", NULL, kernel->entry, kernel->ssa});
+    vsk_text_printf(text, "\n/* In bytes. */\n#define %s_STACK_SIZE %u\n", name,
+                    kernel->program.stack_size);
+    if (options->output != VSK_3DO_GRID)
+        print_record(text, kernel, name, VSK_FILE_INPUT);
+    print_record(text, kernel, name, VSK_FILE_OUTPUT);
+    if (options->output == VSK_3DO_GRID)
+        vsk_text_printf(text, "\n#define %s_COLUMNS %u\n#define %s_ROWS %u\n#define %s_CELS %u\n",
+                        name, options->columns, name, options->rows, name,
+                        options->columns * options->rows);
+    vsk_kernel_header_close(text);
+}

@@ -1,0 +1,204 @@
+#include "backends/3do/print.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "backends/ssa/kernel_header.h"
+
+#define INDENT "        "
+
+enum {
+    MNEMONIC_WIDTH = 8,
+    WORDS_A_LINE = 6,
+    LONGEST_QUOTE = 80,
+    TABLES_END = -1, /* a label */
+};
+
+static const struct spelling {
+    const char *comment;
+    const char *label_start, *label_end, *definition;
+    const char *words;
+} spellings[] = {
+    [VSK_3DO_GNU] = {"@", ".L", "", ":", ".word"},
+    [VSK_3DO_ARMASM] = {";", "|L.", "|", "", "DCD"},
+};
+
+static const char *const registers[] = {"",   "r0", "r1",  "r2",  "r3",  "r4", "r5", "r6", "r7",
+                                        "r8", "r9", "r10", "r11", "r12", "sp", "lr", "pc"};
+
+static void print_label(struct vsk_text *text, int32_t label, enum vsk_3do_syntax syntax)
+{
+    vsk_text_puts(text, spellings[syntax].label_start);
+    if (label == TABLES_END)
+        vsk_text_puts(text, "entry");
+    else
+        vsk_text_printf(text, "%" PRId32, label);
+    vsk_text_puts(text, spellings[syntax].label_end);
+}
+
+static void define_label(struct vsk_text *text, int32_t label, enum vsk_3do_syntax syntax)
+{
+    print_label(text, label, syntax);
+    vsk_text_printf(text, "%s\n", spellings[syntax].definition);
+}
+
+static void print_mnemonic(struct vsk_text *text, const struct vsk_arm_insn *insn)
+{
+#define MNEMONIC(name, mnemonic) mnemonic,
+    static const char *const mnemonics[] = {VSK_ARM_OPS(MNEMONIC)};
+    static const char *const conditions[] = {"",   "",   "eq", "ne", "hs", "lo", "mi",
+                                             "pl", "ge", "lt", "gt", "le", "hi", "ls"};
+    static const char *const orders[] = {"ia", "ib", "db"};
+    const bool has_list = insn->op == VSK_ARM_LDM || insn->op == VSK_ARM_STM;
+    const size_t start = text->size;
+
+    vsk_text_printf(text, "%s%s%s%s%s",
+                    insn->op == VSK_ARM_MUL && insn->rn ? "mla" : mnemonics[insn->op],
+                    conditions[insn->condition], has_list ? orders[insn->order] : "",
+                    insn->is_byte ? "b" : "", insn->sets_flags && insn->rd ? "s" : "");
+    vsk_text_repeat(text, ' ', MNEMONIC_WIDTH - (text->size - start));
+}
+
+static void print_data_operands(struct vsk_text *text, const struct vsk_arm_insn *insn)
+{
+    static const char *const shifts[] = {"lsl", "lsr", "asr"};
+    const uint32_t value = (uint32_t)insn->value;
+
+    for (unsigned slot = VSK_ARM_RD; slot <= VSK_ARM_RN; slot++)
+        if (insn->regs[slot])
+            vsk_text_printf(text, "%s, ", registers[insn->regs[slot]]);
+    if (!insn->rm)
+        vsk_text_printf(text, value > VSK_ARM_MAX_OFFSET ? "#0x%" PRIx32 : "#%" PRIu32, value);
+    else if (insn->rs)
+        vsk_text_printf(text, "%s, %s %s", registers[insn->rm], shifts[insn->shift],
+                        registers[insn->rs]);
+    else if (insn->amount)
+        vsk_text_printf(text, "%s, %s #%u", registers[insn->rm], shifts[insn->shift], insn->amount);
+    else
+        vsk_text_puts(text, registers[insn->rm]);
+}
+
+static void print_address(struct vsk_text *text, const struct vsk_arm_insn *insn)
+{
+    vsk_text_printf(text, "%s, [%s", registers[insn->rd], registers[insn->rn]);
+    if (insn->value)
+        vsk_text_printf(text, insn->advances ? "], #%" PRId32 : ", #%" PRId32 "]", insn->value);
+    else
+        vsk_text_puts(text, "]");
+}
+
+static void print_list(struct vsk_text *text, const struct vsk_arm_insn *insn)
+{
+    vsk_text_printf(text, "%s%s, {", registers[insn->rn], insn->advances ? "!" : "");
+    for (unsigned i = 0; i < vsk_arm_list_length(insn); i++)
+        vsk_text_printf(text, "%s%s", i ? ", " : "", registers[insn->list[i]]);
+    vsk_text_puts(text, "}");
+}
+
+void vsk_arm_print_insn(struct vsk_text *text, const struct vsk_arm_insn *insn,
+                        enum vsk_3do_syntax syntax)
+{
+    print_mnemonic(text, insn);
+    switch (insn->op) {
+    case VSK_ARM_MUL:
+        vsk_text_printf(text, "%s, %s, %s%s%s", registers[insn->rd], registers[insn->rm],
+                        registers[insn->rs], insn->rn ? ", " : "", registers[insn->rn]);
+        break;
+    case VSK_ARM_LDR:
+    case VSK_ARM_STR:
+        print_address(text, insn);
+        break;
+    case VSK_ARM_LDM:
+    case VSK_ARM_STM:
+        print_list(text, insn);
+        break;
+    case VSK_ARM_B:
+        print_label(text, insn->value, syntax);
+        break;
+    case VSK_ARM_SWI:
+        vsk_text_printf(text, "0x%" PRIx32, (uint32_t)insn->value);
+        break;
+    case VSK_ARM_ADR:
+        vsk_text_printf(text, "%s, ", registers[insn->rd]);
+        print_label(text, TABLES_END, syntax);
+        break;
+    default:
+        print_data_operands(text, insn);
+    }
+}
+
+static void print_table(struct vsk_text *text, const struct vsk_arm_table *table,
+                        const struct spelling *spelling)
+{
+    vsk_text_printf(text, "%s %s", spelling->comment, table->name);
+    for (unsigned i = 0; i < table->count; i++) {
+        if (i % WORDS_A_LINE)
+            vsk_text_puts(text, ", ");
+        else
+            vsk_text_printf(text, "\n" INDENT "%-*s", MNEMONIC_WIDTH, spelling->words);
+        vsk_text_printf(text, "0x%08" PRIx32, (uint32_t)table->words[i]);
+    }
+    vsk_text_puts(text, "\n\n");
+}
+
+static void quote_source(struct vsk_text *text, struct vsk_place place, const char *comment)
+{
+    while (place.text_length && (*place.text == ' ' || *place.text == '\t')) {
+        place.text++;
+        place.text_length--;
+    }
+    vsk_text_printf(text, INDENT "%s %u: ", comment, place.line);
+    vsk_text_comment(text, place.text,
+                     place.text_length < LONGEST_QUOTE ? place.text_length : LONGEST_QUOTE);
+    vsk_text_puts(text, "\n");
+}
+
+static void print_code(struct vsk_text *text, const struct vsk_arm_code *code,
+                       enum vsk_3do_syntax syntax, const struct vsk_sources *sources)
+{
+    const char *quoted = NULL;
+
+    VSK_EACH (insn, code->insns) {
+        const struct vsk_place place = vsk_sources_place(sources, insn->loc);
+
+        if (insn->op == VSK_ARM_LABEL) {
+            define_label(text, insn->value, syntax);
+            continue;
+        }
+        if (place.line && place.text != quoted) {
+            quote_source(text, place, spellings[syntax].comment);
+            quoted = place.text;
+        }
+        vsk_text_puts(text, INDENT);
+        vsk_arm_print_insn(text, insn, syntax);
+        vsk_text_puts(text, "\n");
+    }
+}
+
+void vsk_arm_print(struct vsk_text *text, const struct vsk_arm_program *program, const char *name,
+                   enum vsk_3do_syntax syntax, const struct vsk_sources *sources)
+{
+    const struct spelling *spelling = &spellings[syntax];
+    const bool is_gnu = syntax == VSK_3DO_GNU;
+
+    vsk_text_printf(text, "%s A vskit kernel for the 3DO: ARMv3, big-endian, APCS-3.\n\n",
+                    spelling->comment);
+    if (is_gnu)
+        vsk_text_printf(text,
+                        INDENT ".text\n" INDENT ".align  2\n" INDENT ".global %s\n" INDENT
+                               ".type   %s, %%function\n\n",
+                        name, name);
+    else
+        vsk_text_printf(
+            text, INDENT "AREA    |C$$code|, CODE, READONLY\n" INDENT "EXPORT  |%s|\n\n", name);
+    for (size_t i = program->tables.count; i--;)
+        print_table(text, &program->tables.items[i], spelling);
+    if (program->tables.count)
+        define_label(text, TABLES_END, syntax);
+    vsk_text_printf(text, is_gnu ? "%s:\n" : "|%s|\n", name);
+    print_code(text, &program->code, syntax, sources);
+    if (is_gnu)
+        vsk_text_printf(text, INDENT ".size   %s, . - %s\n", name, name);
+    else
+        vsk_text_puts(text, "\n" INDENT "END\n");
+}

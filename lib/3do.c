@@ -1,0 +1,135 @@
+#include <stdlib.h>
+
+#include "backends/3do/call.h"
+#include "backends/3do/print.h"
+#include "backends/3do/timing.h"
+#include "core/timeline.h"
+#include "lib/objects.h"
+
+vsk_status vsk_3do_compile(const struct vsk_shader *shader, const struct vsk_3do_options *options,
+                           struct vsk_3do_kernel **kernel)
+{
+    struct vsk_3do_kernel *made = calloc(1, sizeof *made);
+
+    *kernel = NULL;
+    if (!made)
+        return VSK_NO_MEMORY;
+    *made = (struct vsk_3do_kernel){.context = shader->context,
+                                    .diags = &shader->context->diags,
+                                    .spec = shader->spec->threedo,
+                                    .entry = shader->entry,
+                                    .options = *options};
+    vsk_diags_begin(made->diags);
+
+    const vsk_status status = vsk_3do_build(made, shader->program);
+
+    if (status == VSK_OK)
+        *kernel = made;
+    else
+        vsk_3do_kernel_destroy(made);
+    return status;
+}
+
+void vsk_3do_kernel_destroy(struct vsk_3do_kernel *kernel)
+{
+    if (!kernel)
+        return;
+    vsk_ssa_destroy(kernel->ssa);
+    vsk_arena_release(&kernel->program_arena);
+    vsk_arena_release(&kernel->arena);
+    free(kernel);
+}
+
+vsk_status vsk_3do_write(const struct vsk_3do_kernel *kernel, const char *name,
+                         enum vsk_3do_syntax syntax, struct vsk_buffer *assembly,
+                         struct vsk_buffer *header)
+{
+    struct vsk_text text = {0};
+
+    if (syntax > VSK_3DO_ARMASM)
+        return VSK_BAD_ARGUMENT;
+    vsk_diags_begin(kernel->diags);
+    VSK_TRY(vsk_check_kernel_name(kernel->diags, name));
+    vsk_arm_print(&text, &kernel->program, name, syntax, &kernel->diags->sources);
+    VSK_TRY(vsk_text_finish(&text, assembly));
+    vsk_3do_print_header(&text, kernel, name);
+
+    const vsk_status status = vsk_text_finish(&text, header);
+
+    if (status != VSK_OK)
+        vsk_buffer_release(assembly);
+    return status;
+}
+
+vsk_status vsk_3do_execute(const struct vsk_3do_kernel *kernel, const struct vsk_3do_call *call,
+                           uint64_t *clocks)
+{
+    uint8_t *memory = call->memory;
+
+    if (call->size > VSK_ARM_LARGEST_BUFFER || (call->in | call->out) % 4 ||
+        call->in > call->size || call->out + vsk_3do_output_size(kernel, call->count) > call->size)
+        return VSK_BAD_ARGUMENT;
+    vsk_diags_begin(kernel->diags);
+
+    struct vsk_arena arena = {0};
+    struct vsk_arm_run run = {.in = {memory + call->in, call->size - call->in},
+                              .out = {memory + call->out, call->size - call->out},
+                              .count = call->count};
+    vsk_status status = vsk_3do_encode(&arena, kernel, call->uniforms, call->vertices, &run);
+
+    if (status == VSK_OK)
+        status = vsk_3do_call(kernel, &run);
+    if (clocks)
+        *clocks = run.clocks;
+    vsk_arena_release(&arena);
+    return status;
+}
+
+static vsk_status run_vertices(struct vsk_arena *arena, const struct vsk_3do_kernel *kernel,
+                               const struct vsk_uniforms *uniforms, const struct vsk_vertex *in,
+                               struct vsk_vertex *out, uint32_t count)
+{
+    struct vsk_arm_run run = {.count = count};
+
+    VSK_TRY(vsk_3do_encode(arena, kernel, uniforms, in, &run));
+    VSK_TRY(vsk_3do_make_output(arena, kernel, &run));
+    VSK_TRY(vsk_3do_call(kernel, &run));
+    vsk_3do_decode(kernel, &run, out);
+    return VSK_OK;
+}
+
+vsk_status vsk_3do_run(const struct vsk_3do_kernel *kernel, const struct vsk_uniforms *uniforms,
+                       const struct vsk_vertex *in, struct vsk_vertex *out, size_t count)
+{
+    struct vsk_arena arena = {0};
+
+    if (kernel->options.output != VSK_3DO_VERTICES || count > VSK_3DO_MAX_VERTICES)
+        return VSK_BAD_ARGUMENT;
+    vsk_diags_begin(kernel->diags);
+
+    const vsk_status status = run_vertices(&arena, kernel, uniforms, in, out, (uint32_t)count);
+
+    vsk_arena_release(&arena);
+    return status;
+}
+
+vsk_status vsk_3do_time(const struct vsk_3do_kernel *kernel, const struct vsk_uniforms *uniforms,
+                        const struct vsk_vertex *vertices, size_t count,
+                        struct vsk_timeline **timeline)
+{
+    *timeline = NULL;
+    if (count > VSK_3DO_MAX_VERTICES)
+        return VSK_BAD_ARGUMENT;
+    *timeline = vsk_timeline_create("3do");
+    if (!*timeline)
+        return VSK_NO_MEMORY;
+    vsk_diags_begin(kernel->diags);
+
+    const vsk_status status = vsk_3do_fill_timeline(kernel, uniforms, vertices, count, *timeline);
+
+    if (status != VSK_OK) {
+        vsk_timeline_destroy(*timeline);
+        *timeline = NULL;
+    }
+    return status;
+}

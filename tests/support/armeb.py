@@ -1,0 +1,80 @@
+"""Compiles shaders for the 3DO, and runs the kernels under qemu-armeb.
+
+The data is laid out from the kernel's header and the documented interface alone.
+"""
+import re
+import struct
+import subprocess
+from pathlib import Path
+from typing import Dict, List, Mapping, Optional, Sequence
+
+from harness import SOURCE, VSKIT
+
+Vector = Sequence[float]
+CODES = {'int': 'i', 'short': 'h', 'unsigned short': 'H', 'signed char': 'b', 'unsigned char': 'B'}
+
+
+def fixed(*values: float) -> bytes:
+    return struct.pack(f'>{len(values)}i', *(round(value * 65536) for value in values))
+
+
+class Kernel:
+    """`vskit compile --target 3do` with these words, run in `folder`."""
+
+    def __init__(self, folder: Path, *words: object) -> None:
+        self.folder = folder
+        self.messages = self.tool(VSKIT, 'compile', '--target', '3do', '--name', 'kernel', '-o',
+                                  'kernel.s', '--header', 'kernel.h', *words)
+        self.assembly = (folder / 'kernel.s').read_text()
+        self.header = (folder / 'kernel.h').read_text()
+
+    def tool(self, *words: object) -> str:
+        done = subprocess.run([str(word) for word in words], cwd=self.folder, capture_output=True,
+                              text=True, timeout=300)
+        if done.returncode:
+            raise AssertionError(f'{words} gave {done.returncode}\n{done.stderr}')
+        return done.stderr
+
+    def number(self, pattern: str) -> int:
+        return int(re.findall(pattern, self.header)[0])
+
+    def uniforms(self, c: Mapping[int, Vector], i: Optional[Mapping[int, Sequence[int]]] = None,
+                 b: int = 0) -> bytes:
+        floats = range(self.number(r' c\[(\d+)\]\[4\]'))
+        integers = range(self.number(r' i\[(\d+)\]\[4\]'))
+        return (b''.join(fixed(*c.get(n, [0] * 4)) for n in floats) +
+                bytes(x & 255 for n in integers for x in [*(i or {}).get(n, []), 0, 0, 0, 0][:4]) +
+                struct.pack('>I', b))
+
+    def fields(self, side: str) -> list:
+        """Each attribute's register, offset, struct format and scale."""
+        found = re.findall(rf'kernel_{side}_(\w+) (\d+) /\* ([a-z ]+)\[(\d)\](?:, (\d+))?',
+                           self.header)
+        return [(name, int(offset), f'>{count}{CODES[kind]}', 2 ** int(bits or 0))
+                for name, offset, kind, count, bits in found]
+
+    def pack(self, vertices: Sequence[Mapping[str, Vector]]) -> bytes:
+        stride = self.number(r'IN_STRIDE (\d+)')
+        data = bytearray(stride * len(vertices))
+        for name, offset, layout, scale in self.fields('IN'):
+            for n, vertex in enumerate(vertices):
+                values = [round(x * scale) for x in vertex[name][:int(layout[1])]]
+                struct.pack_into(layout, data, n * stride + offset, *values)
+        return bytes(data)
+
+    def call(self, uniforms: bytes, data: bytes, out: bytes, count: int, *qemu: str) -> bytes:
+        """Gives what `out` holds after the call."""
+        sizes = struct.pack('>4I', count, len(uniforms), len(data), len(out))
+        (self.folder / 'job').write_bytes(sizes + uniforms + data + out)
+        self.tool(SOURCE / 'tests/3do/target/run', 'kernel.s', 'job', 'output', *qemu)
+        return (self.folder / 'output').read_bytes()
+
+    def run(self, uniforms: bytes, vertices: Sequence[Mapping[str, Vector]],
+            *qemu: str) -> List[Dict[str, List[float]]]:
+        """Vertices in and out are by register name, such as `v0` and `oPos`."""
+        stride = self.number(r'OUT_STRIDE (\d+)')
+        out = self.call(uniforms, self.pack(vertices), bytes(stride * len(vertices)), len(vertices),
+                        *qemu)
+        fields = self.fields('OUT')
+        return [{name: [x / scale for x in struct.unpack_from(layout, out, n * stride + offset)]
+                 for name, offset, layout, scale in fields} for n in range(len(vertices))]
