@@ -8,7 +8,8 @@
 /* Whether the bytes start as a SHBIN does, or as one of its parts. */
 bool vsk_is_shbin(const void *data, size_t size);
 
-/* Reads a file of the source map, in any tool's layout. Locations are offsets in it. */
+/* Reads a file of the source map, in any tool's layout. Locations are offsets in it. A hazard is
+ * reported, and still gives a program. */
 vsk_status vsk_shbin_read(struct vsk_diags *diags, uint32_t file, struct vsk_program **program);
 
 /* Makes a new program the one that its binary will be, and reports what a binary cannot hold.

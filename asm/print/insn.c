@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "asm/print.h"
+#include "asm/shbin/word.h"
 #include "core/numeric.h"
 
 struct line {
@@ -79,6 +80,8 @@ void vsk_make_writable(const struct vsk_profile *profile, struct vsk_insn *insn,
     }
     if (insn->compare[0] > VSK_COMPARE_GE || insn->compare[1] > VSK_COMPARE_GE)
         *lack = "the comparisons 6 and 7";
+    if (insn->op->operation != VSK_OP_CMP && vsk_reads_two_inputs(insn))
+        *lack = "two inputs in one instruction";
     if (insn->emit.vertex > 2)
         *lack = "a fourth vertex slot";
     if (dst->file && !dst->mask) {

@@ -28,6 +28,8 @@ static void print_symbol(struct printer *printer, const struct vsk_symbol *symbo
 
     if (!vsk_name_spells(name, symbol->name))
         *printer->lack = "the name of a uniform or an input";
+    if (symbol->file == VSK_FILE_INPUT && symbol->count > 1)
+        *printer->lack = "an input of several registers";
     vsk_text_printf(printer->out, "#pragma bind_symbol(%s", name);
     if (symbol->mask && (symbol->file == VSK_FILE_INPUT || symbol->file == VSK_FILE_FLOAT))
         vsk_print_mask(printer->out, symbol->mask);
@@ -87,6 +89,11 @@ static void check_overlaps(const struct printer *printer, const struct vsk_entry
             taken[symbol->file][symbol->first + i] |= symbol->mask;
         }
     }
+    VSK_EACH (output, entry->outputs) {
+        if (taken[VSK_FILE_OUTPUT][output->number] & output->mask)
+            *printer->lack = "outputs that overlap";
+        taken[VSK_FILE_OUTPUT][output->number] |= output->mask;
+    }
     VSK_EACH (constant, entry->constants) {
         if (taken[constant->file][constant->number])
             *printer->lack = "a value for a register that has a name or another value";
@@ -134,6 +141,8 @@ static void print_insn(const struct printer *printer, unsigned address)
 
     if (!vsk_syntax_in(insn.op->syntaxes, VSK_SYNTAX_VENDOR))
         *printer->lack = "`break`, `setemit` and `emit`";
+    if (vsk_reads_two_inputs(&insn))
+        *printer->lack = "two inputs in one instruction";
     if (insn.op->operation == VSK_OP_JUMP)
         target = printer->outline.labels[insn.target];
     if (insn.op->operation == VSK_OP_CALL)
@@ -214,6 +223,8 @@ vsk_status vsk_print_vendor(struct vsk_text *out, const struct vsk_program *prog
     }
     if (printer.outline.is_unstructured)
         *lack = "blocks that cross each other";
+    if (program->entries.items[0].merges_outputs)
+        *lack = "the flag that merges output maps";
     if (program->entries.items[0].is_geometry)
         *lack = "a geometry shader";
     if (program->entries.count > 1)

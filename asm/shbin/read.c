@@ -7,6 +7,7 @@
 #include "asm/shbin/word.h"
 #include "core/numeric.h"
 #include "core/text.h"
+#include "spec/diagnostics/operands.h"
 #include "spec/diagnostics/shbin.h"
 
 enum {
@@ -143,6 +144,12 @@ static vsk_status read_insn(struct reader *reader, size_t offset, size_t count)
     if (stray && insn.length + insn.target)
         vsk_report(reader->diags, VSK_DIAG_SHBIN_UNKNOWN_FIELD, insn.loc,
                    "`%s` has the bits 0x%x set, which have no known meaning", insn.op->name, stray);
+    if (vsk_reads_two_inputs(&insn))
+        vsk_report(reader->diags,
+                   insn.op->operation == VSK_OP_CMP ? VSK_DIAG_COMPARE_TWO_INPUTS
+                                                    : VSK_DIAG_SHBIN_TWO_INPUTS,
+                   insn.loc, "`%s` at address %zu reads two inputs", insn.op->name,
+                   program->code.count);
     return VSK_APPEND(&program->arena, program->code, insn);
 }
 
@@ -352,7 +359,7 @@ static vsk_status read_dvlb(struct reader *reader)
     VSK_TRY(read_dvlp(reader, DVLB_OFFSETS + count * SHBIN_WORD));
     for (size_t i = 0; i < count; i++)
         VSK_TRY(read_dvle(reader, DVLB_OFFSETS + i * SHBIN_WORD));
-    return vsk_diags_status(reader->diags);
+    return VSK_OK;
 }
 
 bool vsk_is_shbin(const void *data, size_t size)

@@ -297,3 +297,13 @@ void vsk_decode_descriptor(const struct vsk_profile *profile, uint32_t value, st
             source->swizzle[lane] = fields.of[VSK_BITS_SWIZZLE0 + n] >> lane_shift(lane) & 3;
     }
 }
+
+bool vsk_reads_two_inputs(const struct vsk_insn *insn)
+{
+    uint32_t inputs = 0;
+
+    for (enum vsk_slot slot = VSK_SLOT_SRC0; slot <= VSK_SLOT_SRC2; slot++)
+        if (insn->operands[slot].file == VSK_FILE_INPUT)
+            inputs |= 1u << insn->operands[slot].number;
+    return inputs & (inputs - 1);
+}

@@ -28,4 +28,7 @@ uint32_t vsk_encode_descriptor(const struct vsk_profile *profile, const struct v
 void vsk_decode_descriptor(const struct vsk_profile *profile, uint32_t value,
                            struct vsk_insn *insn);
 
+/* A word can name two different inputs, but the hardware fetches one. */
+bool vsk_reads_two_inputs(const struct vsk_insn *insn);
+
 #endif

@@ -28,11 +28,35 @@
       vskit check lit.shbin
     </right>
   </diagnostic>
-  <diagnostic name="shbin-unknown-field" severity="warning" source="3dbrew">
+  <diagnostic name="shbin-unknown-field" severity="warning" command="bash" source="3dbrew">
     <summary>A SHBIN uses a value whose effect nobody has published.</summary>
     <help>assemble the source with vskit to find the cause; the value is ignored here</help>
     <explanation>picasso sets bits 8 and 9 of a call or an if when the subroutine or the else part
       has more than 255 instructions. Emulators read only the 8 bits below them.</explanation>
+    <wrong>
+      printf '%s\n' '.proc main' 'mov r0, v1' 'ifu b0' nop .end 'mov o0, r0' end .end | vskit asm - -o a.shbin
+      printf '\x0d' | dd of=a.shbin bs=1 seek=57 conv=notrunc status=none
+      vskit check a.shbin
+    </wrong>
+    <right>
+      printf '%s\n' '.proc main' 'mov r0, v1' 'ifu b0' nop .end 'mov o0, r0' end .end | vskit asm - -o a.shbin
+      vskit check a.shbin
+    </right>
+  </diagnostic>
+  <diagnostic name="shbin-two-inputs" severity="hazard" command="bash" source="picasso">
+    <summary>An instruction in a SHBIN reads two input registers.</summary>
+    <help>disassemble it, and copy one of the inputs to a temporary first</help>
+    <explanation>The hardware gives a wrong result, although emulators do not. In source this is
+      the error `two-inputs`.</explanation>
+    <wrong>
+      printf '%s\n' '.proc main' 'mov r0, v1' 'add o0, v0, r0' end .end | vskit asm - -o a.shbin
+      printf '\x01' | dd of=a.shbin bs=1 seek=57 conv=notrunc status=none
+      vskit check a.shbin
+    </wrong>
+    <right>
+      printf '%s\n' '.proc main' 'mov r0, v1' 'add o0, v0, r0' end .end | vskit asm - -o a.shbin
+      vskit check a.shbin
+    </right>
   </diagnostic>
   <diagnostic name="too-many-words" severity="error" command="bash" source="vendor">
     <summary>The program has more instructions than the GPU holds.</summary>
@@ -146,11 +170,20 @@
     <wrong>max r0, v0, c0</wrong>
     <right>max r0, c0, v0</right>
   </diagnostic>
-  <diagnostic name="inexact-source" severity="warning">
+  <diagnostic name="inexact-source" severity="warning" command="bash">
     <summary>The printed source will not assemble to the same binary.</summary>
     <help>compare the result with `dis --listing`, which shows every word as it is</help>
     <explanation>Another tool's binary can hold what neither dialect has words for, such as the
       comparisons 6 and 7 or a uniform named `a[0]`. The nearest thing is printed.</explanation>
+    <wrong>
+      printf '%s\n' '.proc main' 'mov r0, v1' 'cmp c0, eq, eq, r0' 'mov o0, r0' end .end | vskit asm - -o a.shbin
+      printf '\xbe' | dd of=a.shbin bs=1 seek=59 conv=notrunc status=none
+      vskit dis a.shbin
+    </wrong>
+    <right>
+      printf '%s\n' '.proc main' 'mov r0, v1' 'cmp c0, eq, eq, r0' 'mov o0, r0' end .end | vskit asm - -o a.shbin
+      vskit dis a.shbin
+    </right>
   </diagnostic>
   <diagnostic name="wrong-syntax" severity="error" command="expand --syntax vendor">
     <summary>The dialect asked for cannot express the shader.</summary>
