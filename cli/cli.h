@@ -54,6 +54,7 @@ struct cli {
     struct cli_file *files;
     struct cli_cleanup *cleanups;
     size_t warning_count;
+    const struct vsk_shader *original; /* the Direct3D shader, once it has been ported */
 };
 
 /* options.c. Where an option is repeated, the last one counts. */

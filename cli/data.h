@@ -6,7 +6,8 @@
 
 extern const struct cli_option cli_data_options[];
 
-/* The shader's defaults, under each file that --uniforms names. */
+/* The shader's defaults, under each file that --uniforms names. After a port, the files still speak
+ * of the Direct3D shader's registers. */
 vsk_status cli_load_uniforms(struct cli *cli, const struct vsk_shader *shader,
                              struct vsk_uniforms *uniforms);
 

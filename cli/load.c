@@ -162,6 +162,8 @@ vsk_status cli_port_shader(struct cli *cli, struct vsk_shader **shader)
 {
     const struct vsk_port_options options = {.convert_depth = cli_has(cli, "convert-depth")};
 
+    if (strcmp(vsk_shader_interface(*shader)->profile, "pica200") != 0)
+        cli->original = *shader;
     CLI_TRY(vsk_shader_port(*shader, &options, shader));
     return keep_shader(cli, *shader);
 }

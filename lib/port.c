@@ -44,3 +44,10 @@ vsk_status vsk_shader_port(const struct vsk_shader *shader, const struct vsk_por
     vsk_program_destroy(program);
     return status;
 }
+
+void vsk_port_uniforms(const struct vsk_shader *port, const struct vsk_uniforms *original,
+                       struct vsk_uniforms *ported)
+{
+    vsk_shader_default_uniforms(port, ported);
+    vsk_pica_move_uniforms(port->entry, original, ported);
+}

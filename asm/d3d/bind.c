@@ -25,17 +25,37 @@ static bool is_dcl(const char *word)
     return starts_with(word, "dcl_") || vsk_same_word(word, "dcl");
 }
 
+static bool has_modifier(const char *word, const char *modifier)
+{
+    const char *suffix = strrchr(word, '_');
+
+    return suffix && vsk_same_word(suffix, modifier);
+}
+
 /* The instructions of vs_2_x and vs_3_0, which would otherwise look like slips of the hand. */
 static bool needs_unsupported_version(const char *word)
 {
     static const char *const prefixes[] = {"break_", "if_", "setp_"};
     static const char *const words[] = {"break", "breakp", "texldl"};
-    const char *suffix = strrchr(word, '_');
 
     for (size_t i = 0; i < VSK_COUNT(words); i++)
         if (starts_with(word, prefixes[i]) || vsk_same_word(word, words[i]))
             return true;
-    return suffix && vsk_same_word(suffix, "_sat");
+    return has_modifier(word, "_sat");
+}
+
+/* Direct3D has no aliases, so this takes only `r0_abs`, to refuse it by name. */
+static bool refuse_magnitude(void *binder, const struct vsk_expr *name, struct vsk_operand *alias)
+{
+    const struct vsk_scope *scope = &((struct binder *)binder)->scope;
+
+    if (!has_modifier(name->text, "_abs"))
+        return false;
+    vsk_report(scope->diags, VSK_DIAG_NOT_IN_VERSION, name->loc, "%s has no `_abs`",
+               scope->profile->name);
+    vsk_help(scope->diags, "it came with vs_3_0, which is not supported; use `max r0, r1, -r1`");
+    *alias = (struct vsk_operand){VSK_FILE_NONE};
+    return true;
 }
 
 static bool is_mnemonic(void *binder, const char *word)
@@ -259,7 +279,9 @@ vsk_status vsk_d3d_assemble(struct vsk_diags *diags, const struct vsk_input *inp
                             const struct vsk_load_options *options, struct vsk_program **written)
 {
     static const char *const no_pragmas[] = {NULL};
-    struct binder binder = {{diags, NULL, VSK_SYNTAX_D3D, .sums_only = true}, NULL};
+    struct binder binder = {{diags, NULL, VSK_SYNTAX_D3D, .sums_only = true,
+                             .find_alias = refuse_magnitude, .names = &binder},
+                            NULL};
     const struct vsk_listener listener = {VSK_SYNTAX_D3D, no_pragmas, bind_statement, is_mnemonic,
                                           &binder};
     struct vsk_loc end;

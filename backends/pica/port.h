@@ -16,4 +16,8 @@
 vsk_status vsk_pica_port(struct vsk_diags *diags, const struct vsk_program *source,
                          const struct vsk_port_options *options, struct vsk_program **ported);
 
+/* Copies each Direct3D uniform that the entry's symbols name to its place in the port. */
+void vsk_pica_move_uniforms(const struct vsk_entry *entry, const struct vsk_uniforms *original,
+                            struct vsk_uniforms *ported);
+
 #endif

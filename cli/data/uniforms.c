@@ -223,6 +223,14 @@ vsk_status cli_load_uniforms_from(struct cli *cli, const char *option,
 vsk_status cli_load_uniforms(struct cli *cli, const struct vsk_shader *shader,
                              struct vsk_uniforms *uniforms)
 {
-    vsk_shader_default_uniforms(shader, uniforms);
-    return cli_load_uniforms_from(cli, "uniforms", shader, uniforms);
+    const struct vsk_shader *named = cli->original ? cli->original : shader;
+    struct vsk_uniforms given;
+
+    vsk_shader_default_uniforms(named, &given);
+    CLI_TRY(cli_load_uniforms_from(cli, "uniforms", named, &given));
+    if (cli->original)
+        vsk_port_uniforms(shader, &given, uniforms);
+    else
+        *uniforms = given;
+    return VSK_OK;
 }

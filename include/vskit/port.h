@@ -13,4 +13,9 @@ VSK_API vsk_status vsk_shader_port(const struct vsk_shader *shader,
                                    const struct vsk_port_options *options,
                                    struct vsk_shader **ported);
 
+/* From the uniforms of a Direct3D shader to those of its port, which may have been optimised or
+ * read from a SHBIN. The two structs must be different ones. */
+VSK_API void vsk_port_uniforms(const struct vsk_shader *port, const struct vsk_uniforms *original,
+                               struct vsk_uniforms *ported);
+
 #endif

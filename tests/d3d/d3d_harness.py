@@ -57,6 +57,12 @@ class Direct3DTest(CommandTest):
         return [{order[int(register[1:])]: value for register, value in result.items()}
                 for result in self.outputs('port.shbin', moved, vertices, '--numeric', numeric)]
 
+    def assert_same_when_ported(self, shader, uniforms, vertices, *options):
+        self.write_data(uniforms, vertices)
+        run = 'run', shader, '--uniforms', 'uniforms', '--inputs', 'inputs.csv', '--numeric', 'float24'
+        self.write('original.csv', self.vskit(*run).stdout)
+        self.vskit(*run, '--to', 'pica200', *options, '--expect', 'original.csv', '--tolerance', '0')
+
     def assert_close(self, results, expected, tolerance):
         self.assertEqual(len(results), len(expected))
         for result, wanted in zip(results, expected):

@@ -52,6 +52,7 @@ class Survey(Direct3DTest):
         self.assert_close(self.ported_outputs(self.shader, self.uniforms, self.vertices, original[0],
                                               KEEP_OUTPUTS, numeric='float24'), original, 0)
         self.vskit('check', '-Werror', 'port.shbin')
+        self.assert_same_when_ported(self.shader, self.uniforms, self.vertices, '-O')
         return f'matches with {KEEP_OUTPUTS}' if self.refusal() else 'matches'
 
 

@@ -134,6 +134,13 @@ class Port(Direct3DTest):
         self.assertEqual([(row['line'], row['text'].split()[0]) for row in timeline['instructions']][:4],
                          [(2, 'dp4')] * 4)
 
+    def test_time_follows_the_uniforms_to_their_new_registers(self):
+        self.write('shader.vsh', lines(f'{DECLARED} / mov r0, v0 / rep i9 / if b15 / mul r0, r0, c200 / endif / endrep / mov oPos, r0'))
+        for count, taken in (3, 1), (5, 1), (3, 0):
+            self.write('uniforms', f'i9 {count} 0 0 0\nb15 {taken}\nc200 1 1 1 1\n')
+            rows = json.loads(self.vskit('time', 'shader.vsh', '--uniforms', 'uniforms', '--json').stdout)['instructions']
+            self.assertEqual(sum(row['text'].startswith('mul') for row in rows), count * taken)
+
     def test_the_example_and_its_port_agree(self):
         self.vskit('asm', EXAMPLES / 'cloth.vsh', '--to', 'pica200', '-o', 'cloth.shbin')
         self.vskit('asm', EXAMPLES / 'cloth.port.vsh', '-o', 'kept.shbin')

@@ -47,6 +47,12 @@ class RandomShaders(Direct3DTest):
                 self.vskit('asm', '-Werror', 'port.vsh', '-o', 'again.shbin')
                 self.assertEqual(self.read('port.shbin'), self.read('again.shbin'))
 
+    def test_the_port_takes_the_same_data_and_gives_the_same_float24_bits(self):
+        for seed, uniforms, vertices, _, _ in self.cases():
+            with self.subTest(seed=seed):
+                self.assert_same_when_ported('shader.vsh', uniforms, vertices)
+                self.assert_same_when_ported('shader.vsh', uniforms, vertices, '-O')
+
 
 if __name__ == '__main__':
     unittest.main()

@@ -31,7 +31,8 @@ class Rules(Direct3DTest):
                         ('vs_1_0 / ^mov a0.x, v0 / mov oPos, v0', 'not-in-version'),
                         ('vs_1_0 / dcl_position v0 / mov a0.x, v0 / mov oPos, c[a0.x]', None)])
         self.check(FIRST, [(f'^{code}', 'not-in-version') for code in (
-            'mova a0.x, v0', 'nrm r2, r0', 'rep i0', 'defb b0, true', 'mov_sat r0, v0', '(p0) mov r0, v0')])
+            'mova a0.x, v0', 'nrm r2, r0', 'rep i0', 'defb b0, true', 'mov_sat r0, v0',
+            'mov r0, -v0_abs.x', '(p0) mov r0, v0')])
         self.check(SECOND, [(f'^{code}', 'not-in-version') for code in (
             'mov a0.x, c0', 'break', 'if_lt r0.x, r1.x', 'texldl r0, r1, s0', 'again:')])
 

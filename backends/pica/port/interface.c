@@ -1,8 +1,12 @@
 /* Inputs, integers and booleans, and the names by which an application finds them. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "backends/pica/port/state.h"
 #include "spec/diagnostics/port.h"
+
+/* A symbol is this and a Direct3D register: `d3d_c200`. */
+#define PREFIX "d3d_"
 
 static void add_symbol(struct vsk_port *port, struct vsk_symbol symbol)
 {
@@ -13,11 +17,43 @@ static void add_symbol(struct vsk_port *port, struct vsk_symbol symbol)
 void vsk_port_bind(struct vsk_port *port, enum vsk_file file, unsigned original, unsigned first,
                    unsigned count)
 {
-    const char *name = vsk_arena_printf(&port->ported->arena, "d3d_%s",
+    const char *name = vsk_arena_printf(&port->ported->arena, PREFIX "%s",
                                         vsk_reg_name(port->source->profile, file, original).text);
 
     add_symbol(port, (struct vsk_symbol){name, file, first, count, VSK_MASK_XYZW,
                                          .loc = port->source->entries.items->loc});
+}
+
+/* The inverse of vsk_port_bind. A SHBIN's symbols may hold anything. */
+static bool find_original(const struct vsk_symbol *symbol, unsigned *original)
+{
+    const size_t start = strlen(PREFIX "c");
+
+    if (strncmp(symbol->name, PREFIX, strlen(PREFIX)) != 0 || strlen(symbol->name) <= start ||
+        strlen(symbol->name) > strlen(PREFIX "c255") ||
+        symbol->name[start + strspn(symbol->name + start, "0123456789")])
+        return false;
+    *original = (unsigned)strtoul(symbol->name + start, NULL, 10);
+    return true;
+}
+
+void vsk_pica_move_uniforms(const struct vsk_entry *entry, const struct vsk_uniforms *original,
+                            struct vsk_uniforms *ported)
+{
+    VSK_EACH (symbol, entry->symbols) {
+        unsigned from;
+
+        if (!find_original(symbol, &from))
+            continue;
+        for (unsigned to = symbol->first; to < symbol->first + symbol->count; to++, from++) {
+            if (symbol->file == VSK_FILE_FLOAT && from < VSK_MAX_FLOATS)
+                memcpy(ported->c[to], original->c[from], sizeof ported->c[to]);
+            else if (symbol->file == VSK_FILE_INTEGER && from < VSK_MAX_INTEGERS)
+                memcpy(ported->i[to], original->i[from], sizeof ported->i[to]);
+            else if (symbol->file == VSK_FILE_BOOLEAN && from < VSK_MAX_BOOLEANS)
+                ported->b = (ported->b & ~(1u << to)) | (original->b >> from & 1) << to;
+        }
+    }
 }
 
 void vsk_port_define(struct vsk_port *port, struct vsk_constant constant)

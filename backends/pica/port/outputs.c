@@ -35,10 +35,15 @@ static void map(struct vsk_port *port, const struct vsk_output *output,
     struct vsk_entry *entry = port->ported->entries.items;
     const unsigned number = port->outputs[output->number].number;
     const unsigned mask = ((1u << semantic->components) - 1) << first_component;
+    const char *name =
+        vsk_arena_printf(&port->ported->arena, "%s",
+                         vsk_reg_name(port->source->profile, VSK_FILE_OUTPUT, output->number).text);
 
+    port->out_of_memory |= !name;
     entry->output_mask |= (uint16_t)(1u << number);
     VSK_PORT_APPEND(port, entry->outputs,
-                    (struct vsk_output){NULL, semantic->code, number, (uint8_t)mask, output->loc});
+                    (struct vsk_output){first_component ? NULL : name, semantic->code, number,
+                                        (uint8_t)mask, output->loc});
 }
 
 static const char *way_out(const char *semantic)
