@@ -53,6 +53,8 @@ vsk_status cli_load_primitive(struct cli *cli, const struct vsk_shader *shader,
 
 /* One vertex of a batch. */
 void cli_fetch_vertex(const struct cli_batch *batch, size_t index, struct vsk_vertex *vertex);
+void cli_fetch_registers(const struct cli_batch *batch, size_t index,
+                         struct vsk_registers *registers);
 
 /* One element of an array, completed from (0, 0, 0, 1). */
 void cli_fetch(const struct vsk_input_array *array, size_t index, float value[4]);

@@ -1,13 +1,31 @@
 #include "vskit/optimise.h"
 
 #include "backends/pica/optimise.h"
+#include "core/usage.h"
 #include "lib/timeline.h"
 #include "spec/diagnostics/timing.h"
+
+/* An input that only dead code read keeps its place in the caller's records. */
+static vsk_status keep_interface(const struct vsk_shader *shader, struct vsk_shader *result)
+{
+    const struct vsk_program *program = shader->program;
+    uint32_t *inputs = VSK_NEW(&result->arena, uint32_t, program->entries.count);
+    struct vsk_usage usage;
+
+    if (!inputs)
+        return VSK_NO_MEMORY;
+    for (size_t i = 0; i < program->entries.count; i++) {
+        VSK_TRY(vsk_find_usage(program, &program->entries.items[i], &usage));
+        inputs[i] = shader->source_inputs ? shader->source_inputs[i] : usage.inputs;
+    }
+    result->source_inputs = inputs;
+    result->spec = shader->spec;
+    return vsk_shader_select_entry(result, (size_t)(shader->entry - program->entries.items));
+}
 
 vsk_status vsk_shader_optimise(const struct vsk_shader *shader, struct vsk_shader **optimised)
 {
     struct vsk_diags *diags = &shader->context->diags;
-    const size_t entry = (size_t)(shader->entry - shader->program->entries.items);
     struct vsk_program *program;
     struct vsk_shader *result;
 
@@ -19,9 +37,8 @@ vsk_status vsk_shader_optimise(const struct vsk_shader *shader, struct vsk_shade
     }
     VSK_TRY(vsk_optimise(shader->program, shader->spec, diags, &program));
     VSK_TRY(vsk_shader_adopt(shader->context, program, NULL, shader->syntax, &result));
-    result->spec = shader->spec;
 
-    const vsk_status status = entry ? vsk_shader_select_entry(result, entry) : VSK_OK;
+    const vsk_status status = keep_interface(shader, result);
 
     if (status == VSK_OK)
         *optimised = result;

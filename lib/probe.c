@@ -40,15 +40,13 @@ void vsk_probe_destroy(struct vsk_probe *probe)
     free(probe);
 }
 
-static void start(struct vsk_probe_state *state, const struct vsk_uniforms *uniforms,
-                  const struct vsk_registers *registers)
+void vsk_start_run(struct vsk_machine *machine, const struct vsk_uniforms *uniforms,
+                   const struct vsk_registers *registers, bool has_run)
 {
-    struct vsk_machine *machine = &state->machine;
-
     vsk_machine_set_uniforms(machine, uniforms);
     vsk_machine_start(machine, &registers->inputs);
     if (machine->entry->is_geometry) {
-        if (state->has_run)
+        if (has_run)
             machine->uniforms.b |= vsk_geometry_rerun_flag(machine->program->profile);
         return;
     }
@@ -143,7 +141,7 @@ vsk_status vsk_probe_run(struct vsk_probe *probe, const struct vsk_uniforms *uni
 
     if (!is_valid(&watch->slice))
         return VSK_BAD_ARGUMENT;
-    start(state, uniforms, registers);
+    vsk_start_run(&state->machine, uniforms, registers, state->has_run);
     probe->before_run = *state;
     if (slices) {
         status = find_slice(pass);

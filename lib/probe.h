@@ -53,4 +53,8 @@ unsigned vsk_register_reached(const struct vsk_probe *probe, const struct vsk_ex
 const struct vsk_symbol *vsk_symbol_at(const struct vsk_entry *entry, enum vsk_file file,
                                        unsigned number);
 
+/* Takes the machine to the entry point, with its registers as `struct vsk_registers` says. */
+void vsk_start_run(struct vsk_machine *machine, const struct vsk_uniforms *uniforms,
+                   const struct vsk_registers *registers, bool has_run);
+
 #endif

@@ -100,7 +100,7 @@ vsk_status vsk_shader_select_entry(struct vsk_shader *shader, size_t index)
         .profile = program->profile->name,
         .is_geometry = entry->is_geometry,
         .is_fragment = program->is_fragment,
-        .inputs = usage.inputs,
+        .inputs = shader->source_inputs ? shader->source_inputs[index] : usage.inputs,
         .outputs = usage.outputs,
         .temporaries = usage.temporaries,
         .bindings = bindings,

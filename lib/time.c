@@ -21,7 +21,7 @@ static void add_register(struct vsk_text *text, const struct vsk_shader *shader,
 static void add_unknowns(struct vsk_text *text, const struct vsk_shader *shader, uint32_t unknown)
 {
     static const char *const others[] = {"uniforms", "a register left from before",
-                                         "earlier branches"};
+                                         "earlier branches", "the primitive"};
 
     for (const char *joint = "; it depends on "; unknown;) {
         const unsigned bit = (unsigned)__builtin_ctz(unknown);
@@ -124,7 +124,7 @@ vsk_status vsk_shader_time(const struct vsk_shader *shader, const struct vsk_tim
     struct vsk_found_path found;
 
     *timeline = NULL;
-    if (!vsk_is_pica200(shader))
+    if (!vsk_is_pica200(shader) || options->numeric > VSK_FAST || path > VSK_BEST_PATH)
         return VSK_BAD_ARGUMENT;
     limited.max_steps = vsk_timed_steps(options->max_steps);
     vsk_pipeline_model_init(&model, shader->spec->timing);

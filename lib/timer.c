@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "core/hash.h"
-#include "lib/run.h"
+#include "lib/probe.h"
 #include "lib/timeline.h"
-#include "vm/geometry.h"
 
 /* How many vertices took one number of clocks. */
 struct tally {
@@ -60,7 +59,7 @@ vsk_status vsk_timer_create(const struct vsk_shader *shader,
                             const struct vsk_runner_options *options, struct vsk_timer **timer)
 {
     *timer = NULL;
-    if (!vsk_is_pica200(shader))
+    if (!vsk_is_pica200(shader) || options->numeric > VSK_FAST)
         return VSK_BAD_ARGUMENT;
     *timer = calloc(1, sizeof **timer);
     if (!*timer)
@@ -88,17 +87,17 @@ void vsk_timer_destroy(struct vsk_timer *timer)
     free(timer);
 }
 
-static vsk_status find_route(struct vsk_timer *timer, const struct vsk_vertex *inputs)
+static vsk_status find_route(struct vsk_timer *timer)
 {
     struct vsk_executed executed;
     struct vsk_fault fault;
 
     timer->route.addresses.count = 0;
-    vsk_machine_start(&timer->machine, inputs);
     while (vsk_machine_is_running(&timer->machine)) {
         if (vsk_machine_step(&timer->machine, &executed, &fault) != VSK_OK) {
             fault.vertex = timer->count;
-            return vsk_shader_report_fault(timer->shader, &fault);
+            return vsk_report_fault(timer->shader, &fault,
+                                    timer->machine.entry->is_geometry ? "primitive" : "vertex");
         }
         VSK_TRY(VSK_APPEND(&timer->arena, timer->route.addresses, (uint16_t)executed.address));
     }
@@ -158,23 +157,12 @@ static vsk_status count_vertex(struct vsk_timer *timer, unsigned clocks)
     return VSK_OK;
 }
 
-vsk_status vsk_timer_add(struct vsk_timer *timer, const struct vsk_draw *draw)
+vsk_status vsk_timer_add(struct vsk_timer *timer, const struct vsk_uniforms *uniforms,
+                         const struct vsk_registers *registers)
 {
-    struct vsk_machine *machine = &timer->machine;
-    struct vsk_vertex inputs;
-
-    if (!draw->uniforms)
-        return VSK_BAD_ARGUMENT;
-    vsk_machine_set_uniforms(machine, draw->uniforms);
-    for (size_t i = 0; i < draw->count; i++) {
-        for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++)
-            vsk_read_array(&draw->inputs[reg], (struct vsk_range){i, i + 1}, &inputs.reg[reg]);
-        if (machine->entry->is_geometry && timer->count)
-            machine->uniforms.b |= vsk_geometry_rerun_flag(machine->program->profile);
-        VSK_TRY(find_route(timer, &inputs));
-        VSK_TRY(count_vertex(timer, charge_route(timer)));
-    }
-    return VSK_OK;
+    vsk_start_run(&timer->machine, uniforms, registers, timer->count > 0);
+    VSK_TRY(find_route(timer));
+    return count_vertex(timer, charge_route(timer));
 }
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -43,6 +43,13 @@ struct step {
     bool has_uniforms;
 };
 
+/* A geometry shader's primitive may lie in any constant from its first on. */
+static bool may_hold_primitive(const struct vsk_entry *entry, unsigned number)
+{
+    return entry->is_geometry && entry->mode != VSK_GEOMETRY_POINT &&
+           (entry->mode == VSK_GEOMETRY_VARIABLE || number >= entry->fixed_register);
+}
+
 static uint32_t unknown_in_constant(const struct step *step, const struct vsk_operand *source)
 {
     const struct vsk_indexing *indexing = step->machine->program->profile->indexing;
@@ -60,7 +67,11 @@ static uint32_t unknown_in_constant(const struct step *step, const struct vsk_op
     const bool is_fixed =
         number >= step->machine->float_count || step->machine->own.has_float[number];
 
-    return step->has_uniforms || (is_fixed && !unknown) ? unknown : unknown | VSK_UNKNOWN_UNIFORM;
+    if (is_fixed && !unknown)
+        return 0;
+    if (may_hold_primitive(step->machine->entry, number))
+        return unknown | VSK_UNKNOWN_PRIMITIVE;
+    return step->has_uniforms ? unknown : unknown | VSK_UNKNOWN_UNIFORM;
 }
 
 static uint32_t unknown_in_source(const struct step *step, enum vsk_slot slot, unsigned lanes)

@@ -13,6 +13,7 @@ enum {
     VSK_UNKNOWN_UNIFORM = 1 << VSK_MAX_ATTRIBUTES,
     VSK_UNKNOWN_LEFTOVER = VSK_UNKNOWN_UNIFORM << 1, /* a register that was never set */
     VSK_UNKNOWN_PATH = VSK_UNKNOWN_LEFTOVER << 1,    /* earlier branches set it differently */
+    VSK_UNKNOWN_PRIMITIVE = VSK_UNKNOWN_PATH << 1,
 };
 
 struct vsk_knowledge {

@@ -27,11 +27,7 @@ struct job {
 static vsk_status watch_vertex(struct job *job, const struct cli_batch *batch, size_t index,
                                struct vsk_registers *registers)
 {
-    cli_fetch_vertex(batch, index, &registers->inputs);
-    memset(registers->temporaries, 0, sizeof registers->temporaries);
-    for (unsigned reg = 0; reg < VSK_TEMPORARIES; reg++)
-        if (batch->temporaries[reg].data)
-            cli_fetch(&batch->temporaries[reg], index, registers->temporaries[reg]);
+    cli_fetch_registers(batch, index, registers);
     return cli_watch_run(&job->tracer, job->first + index, &job->uniforms, registers);
 }
 

@@ -1,7 +1,8 @@
 #include <limits.h>
 
 #include "cli/commands.h"
-#include "cli/data.h"
+#include "cli/data/primitives.h"
+#include "cli/engine.h"
 #include "cli/targets/target.h"
 #include "cli/timing/views.h"
 
@@ -18,6 +19,7 @@ static const struct cli_option options[] = {
 struct subjects {
     struct vsk_shader *shaders[2];
     struct cli_timing timings[2];
+    struct vsk_timer *timers[2];
     size_t count;
     struct vsk_uniforms uniforms;
     struct vsk_runner_options settings;
@@ -54,21 +56,44 @@ static vsk_status time_paths(struct cli *cli, struct subjects *subjects, size_t 
     return VSK_OK;
 }
 
-static vsk_status feed_timers(struct cli *cli, struct subjects *subjects,
-                              struct vsk_timer *const *timers)
+static vsk_status add_run(const struct subjects *subjects, const struct vsk_registers *registers)
 {
-    struct vsk_draw draw = {&subjects->uniforms};
-    struct cli_vertices *vertices;
+    for (size_t i = 0; i < subjects->count; i++)
+        CLI_TRY(vsk_timer_add(subjects->timers[i], &subjects->uniforms, registers));
+    return VSK_OK;
+}
 
-    CLI_TRY(cli_open_vertices(cli, subjects->shaders[0], &vertices));
+static vsk_status feed_vertices(const struct subjects *subjects, struct cli_vertices *vertices)
+{
+    struct vsk_registers registers;
+
     do {
         CLI_TRY(vertices->refill(vertices));
-        memcpy(draw.inputs, vertices->batch.inputs, sizeof draw.inputs);
-        draw.count = vertices->batch.count;
-        for (size_t i = 0; i < subjects->count; i++)
-            CLI_TRY(vsk_timer_add(timers[i], &draw));
-    } while (draw.count);
+        for (size_t i = 0; i < vertices->batch.count; i++) {
+            cli_fetch_registers(&vertices->batch, i, &registers);
+            CLI_TRY(add_run(subjects, &registers));
+        }
+    } while (vertices->batch.count);
     return VSK_OK;
+}
+
+static vsk_status feed_primitives(struct cli *cli, struct subjects *subjects,
+                                  struct cli_vertices *vertices)
+{
+    struct cli_primitives gathered;
+    struct vsk_primitive *primitive = &gathered.primitive;
+    struct vsk_registers registers;
+    struct vsk_probe *probe;
+
+    CLI_TRY(cli_create_probe(cli, subjects->shaders[0], &probe));
+    CLI_TRY(cli_gather_rows(cli, probe, vertices, &gathered));
+    for (;;) {
+        CLI_TRY(cli_read_vertices(vertices, gathered.vertices, gathered.size, &primitive->count));
+        if (primitive->count < gathered.size)
+            return cli_finish_primitives(cli, vertices, &gathered);
+        CLI_TRY(vsk_probe_load_primitive(probe, primitive, &subjects->uniforms, &registers.inputs));
+        CLI_TRY(add_run(subjects, &registers));
+    }
 }
 
 static vsk_status read_timer(struct cli *cli, struct vsk_timer *timer, struct cli_timing *timing)
@@ -91,21 +116,27 @@ static vsk_status read_timer(struct cli *cli, struct vsk_timer *timer, struct cl
 
 static vsk_status time_vertices(struct cli *cli, struct subjects *subjects)
 {
-    struct vsk_timer *timers[2];
+    const bool is_geometry = vsk_shader_interface(subjects->shaders[0])->is_geometry;
+    struct cli_vertices *vertices;
 
+    if (!is_geometry && cli_has(cli, "primitive"))
+        return cli_usage_error(cli,
+                               "--primitive is for a geometry shader: choose one with --entry");
     for (size_t i = 0; i < subjects->count; i++) {
-        CLI_TRY(vsk_timer_create(subjects->shaders[i], &subjects->settings, &timers[i]));
-        CLI_TRY(cli_defer(cli, destroy_timer, timers[i]));
+        CLI_TRY(vsk_timer_create(subjects->shaders[i], &subjects->settings, &subjects->timers[i]));
+        CLI_TRY(cli_defer(cli, destroy_timer, subjects->timers[i]));
     }
-    CLI_TRY(feed_timers(cli, subjects, timers));
+    CLI_TRY(cli_open_vertices(cli, subjects->shaders[0], &vertices));
+    CLI_TRY(is_geometry ? feed_primitives(cli, subjects, vertices)
+                        : feed_vertices(subjects, vertices));
     for (size_t i = 0; i < subjects->count; i++)
-        CLI_TRY(read_timer(cli, timers[i], &subjects->timings[i]));
+        CLI_TRY(read_timer(cli, subjects->timers[i], &subjects->timings[i]));
     return VSK_OK;
 }
 
 static vsk_status time_pica200(struct cli *cli, struct subjects *subjects)
 {
-    const bool has_vertices = cli_has(cli, "inputs") || cli_has(cli, "mesh");
+    const bool has_vertices = cli_has(cli, "inputs");
     const enum vsk_path wanted = cli_choice(cli, "path", VSK_WORST_PATH);
 
     if (strcmp(vsk_shader_interface(subjects->shaders[0])->profile, "pica200") != 0)

@@ -213,6 +213,16 @@ void cli_fetch_vertex(const struct cli_batch *batch, size_t index, struct vsk_ve
         cli_fetch(&batch->inputs[reg], index, vertex->reg[reg]);
 }
 
+void cli_fetch_registers(const struct cli_batch *batch, size_t index,
+                         struct vsk_registers *registers)
+{
+    cli_fetch_vertex(batch, index, &registers->inputs);
+    memset(registers->temporaries, 0, sizeof registers->temporaries);
+    for (unsigned reg = 0; reg < VSK_TEMPORARIES; reg++)
+        if (batch->temporaries[reg].data)
+            cli_fetch(&batch->temporaries[reg], index, registers->temporaries[reg]);
+}
+
 vsk_status cli_read_vertices(struct cli_vertices *vertices, struct vsk_vertex *batch,
                              size_t capacity, size_t *count)
 {

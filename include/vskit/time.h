@@ -2,7 +2,7 @@
 #ifndef VSKIT_TIME_H
 #define VSKIT_TIME_H
 
-#include "vskit/run.h"
+#include "vskit/debug.h"
 
 #define VSK_NO_ROW SIZE_MAX
 
@@ -109,9 +109,10 @@ VSK_API vsk_status vsk_timer_create(const struct vsk_shader *shader,
                                     struct vsk_timer **timer);
 VSK_API void vsk_timer_destroy(struct vsk_timer *timer);
 
-/* Gives no outputs. A geometry shader runs once for each vertex of the draw, and keeps its
- * registers. A vertex that does not finish is reported, and gives VSK_BAD_INPUT. */
-VSK_API vsk_status vsk_timer_add(struct vsk_timer *timer, const struct vsk_draw *draw);
+/* One vertex, or one run of a geometry shader. It starts as vsk_probe_run does, and gives no
+ * outputs. One that does not finish is reported, and gives VSK_BAD_INPUT. */
+VSK_API vsk_status vsk_timer_add(struct vsk_timer *timer, const struct vsk_uniforms *uniforms,
+                                 const struct vsk_registers *registers);
 
 /* The spread is valid until the next call on the timer. */
 VSK_API void vsk_timer_spread(struct vsk_timer *timer, struct vsk_spread *spread);

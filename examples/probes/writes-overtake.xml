@@ -1,0 +1,4 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<timing>
+  <rule name="writes-overtake" value="0" source="assumed"/>
+</timing>
