@@ -5,7 +5,7 @@
 #include "backends/3do/frame.h"
 
 enum {
-    WINDOW = 40, /* instructions within which a use counts as near */
+    WINDOW = 40, /* instructions that one list may load for */
     IMPOSSIBLE = 1000,
 };
 
@@ -21,6 +21,7 @@ struct allocator {
     const struct vsk_arm_lifetimes *l;
     struct vsk_arm_frame frame;
     uint32_t usable;
+    unsigned near;
     vsk_arm_reg *pins;
     struct state *of;
     vsk_arm_reg holder[VSK_ARM_VIRTUAL];
@@ -163,7 +164,7 @@ static vsk_arm_reg take_ascending(struct allocator *a, uint32_t *set)
 
 static bool is_idle(const struct allocator *a, vsk_arm_reg reg)
 {
-    return !a->of[reg].is_dirty && a->of[reg].next > a->position + WINDOW;
+    return !a->of[reg].is_dirty && a->of[reg].next > a->position + a->near;
 }
 
 /* Empties a real register that is locked for something else. */
@@ -223,8 +224,9 @@ static int registers_freed(const struct allocator *a, uint32_t position)
         if (!is_first_mention(insn, slot) || a->pins[reg])
             continue;
         freed -= a->l->of[reg].first == position;
-        freed += a->l->of[reg].last == position || (a->l->virtuals[reg].is_invariant &&
-                                                    a->l->next[position][slot] > position + WINDOW);
+        freed +=
+            a->l->of[reg].last == position ||
+            (a->l->virtuals[reg].is_invariant && a->l->next[position][slot] > position + a->near);
     }
     return freed;
 }
@@ -513,8 +515,9 @@ static vsk_status allocate_sections(struct allocator *a, struct vsk_arm_code *pr
 }
 
 static vsk_status allocate_with(struct vsk_arena *arena, const struct vsk_emitter *e,
-                                const struct vsk_arm_lifetimes *lifetimes, unsigned slack,
-                                uint32_t usable, struct vsk_arm_program *program, double *cost)
+                                const struct vsk_arm_lifetimes *lifetimes,
+                                struct vsk_arm_tactics tactics, uint32_t usable,
+                                struct vsk_arm_program *program, double *cost)
 {
     struct vsk_arm_code prologue = {0};
     struct vsk_arm_code body = {0};
@@ -523,26 +526,28 @@ static vsk_status allocate_with(struct vsk_arena *arena, const struct vsk_emitte
         .l = lifetimes,
         .frame = {arena, lifetimes, .home = VSK_NEW(arena, uint32_t, lifetimes->count)},
         .usable = usable,
+        .near = tactics.near,
         .pins = VSK_NEW(arena, vsk_arm_reg, lifetimes->count),
         .of = VSK_NEW(arena, struct state, lifetimes->count),
     };
 
     if (!a.frame.home || !a.pins || !a.of)
         return VSK_NO_MEMORY;
-    if (slack != VSK_ARM_NO_PINS)
-        VSK_TRY(vsk_arm_choose_pins(arena, lifetimes, usable, slack, a.pins));
+    if (tactics.slack != VSK_ARM_NO_PINS)
+        VSK_TRY(vsk_arm_choose_pins(arena, lifetimes, usable, tactics.slack, a.pins));
     VSK_TRY(allocate_sections(&a, &prologue, &body));
     if (4 * a.frame.words.count > VSK_ARM_MAX_OFFSET && usable & VSK_ARM_BIT(VSK_ARM_LR))
-        return allocate_with(arena, e, lifetimes, slack, usable & ~VSK_ARM_BIT(VSK_ARM_LR), program,
-                             cost);
+        return allocate_with(arena, e, lifetimes, tactics, usable & ~VSK_ARM_BIT(VSK_ARM_LR),
+                             program, cost);
     *program = e->program;
     *cost = a.cost;
     return vsk_arm_frame_enclose(&a.frame, e->scratch_size, &prologue, &body, program);
 }
 
 vsk_status vsk_arm_allocate(struct vsk_arena *arena, const struct vsk_emitter *e,
-                            const struct vsk_arm_lifetimes *lifetimes, unsigned slack,
-                            struct vsk_arm_program *program, double *cost)
+                            const struct vsk_arm_lifetimes *lifetimes,
+                            struct vsk_arm_tactics tactics, struct vsk_arm_program *program,
+                            double *cost)
 {
-    return allocate_with(arena, e, lifetimes, slack, VSK_ARM_GENERAL, program, cost);
+    return allocate_with(arena, e, lifetimes, tactics, VSK_ARM_GENERAL, program, cost);
 }

@@ -19,8 +19,15 @@ enum {
     VSK_ARM_NO_PINS = 1000 /* as a slack, which never fails */
 };
 
+/* Choices that change only the speed. */
+struct vsk_arm_tactics {
+    unsigned slack; /* see vsk_arm_choose_pins */
+    unsigned near;  /* an invariant not wanted within this many instructions makes way for a list */
+};
+
 vsk_status vsk_arm_allocate(struct vsk_arena *arena, const struct vsk_emitter *e,
-                            const struct vsk_arm_lifetimes *lifetimes, unsigned slack,
-                            struct vsk_arm_program *program, double *cost);
+                            const struct vsk_arm_lifetimes *lifetimes,
+                            struct vsk_arm_tactics tactics, struct vsk_arm_program *program,
+                            double *cost);
 
 #endif

@@ -113,18 +113,23 @@ static struct vsk_arm_value facing(struct vsk_selector *s, const struct vsk_3do_
     return sum;
 }
 
-/* Copies the sign of `hidden` to the SKIP flag, which is the sign of the flags word. */
-static void write_skip(struct vsk_emitter *e, struct vsk_stream *blocks,
+/* Copies the sign of `hidden` to the SKIP flag, which is the sign of the flags word. That seldom
+ * changes from one frame to the next, so it is stored only then. */
+static void write_skip(struct vsk_emitter *e, const struct vsk_stream *blocks,
                        struct vsk_arm_value hidden)
 {
-    const struct vsk_arm_value skip = vsk_arm_constant((int32_t)VSK_CCB_SKIP);
-    const struct vsk_arm_value flags =
-        vsk_emit_load(e, vsk_arm_in(blocks->pointer), -blocks->position, false);
-    const struct vsk_arm_value others = vsk_emit_op(e, VSK_ARM_BIC, flags, skip);
-    const struct vsk_arm_value word =
-        vsk_emit_op(e, VSK_ARM_ORR, others, vsk_emit_op(e, VSK_ARM_AND, hidden, skip));
+    struct vsk_arm_insn transfer = {VSK_ARM_LDR, .rd = vsk_emit_fresh(e), .rn = blocks->pointer,
+                                    .value = 4 * VSK_CCB_FLAGS - blocks->position};
+    const struct vsk_arm_insn differs = {VSK_ARM_EOR, .rd = vsk_emit_fresh(e), .rn = transfer.rd,
+                                         .sets_flags = true};
 
-    vsk_stream_write_words(e, blocks, 4 * VSK_CCB_FLAGS, &word, 1);
+    vsk_emit(e, transfer);
+    vsk_emit_with(e, differs, hidden);
+    vsk_emit_update(e, VSK_ARM_MI, VSK_ARM_EOR, transfer.rd,
+                    vsk_arm_constant((int32_t)VSK_CCB_SKIP));
+    transfer.op = VSK_ARM_STR;
+    transfer.condition = VSK_ARM_MI;
+    vsk_emit(e, transfer);
 }
 
 void vsk_cels_select(struct vsk_selector *s, struct vsk_stream *blocks)

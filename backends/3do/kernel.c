@@ -17,7 +17,6 @@ struct search {
     struct vsk_3do_kernel *kernel;
     struct vsk_arena kept;
     struct vsk_arm_program best;
-    struct vsk_3do_style style;
     double cost;
     size_t loop_length;
     size_t spent;
@@ -86,18 +85,18 @@ static vsk_status keep(struct search *search, const struct vsk_arm_program *prog
     return best->code.insns.items ? VSK_OK : VSK_NO_MEMORY;
 }
 
-static vsk_status try_slack(struct search *search, const struct vsk_selector *s,
-                            const struct vsk_arm_lifetimes *lifetimes, unsigned slack)
+static vsk_status try_tactics(struct search *search, const struct vsk_selector *s,
+                              const struct vsk_arm_lifetimes *lifetimes,
+                              struct vsk_arm_tactics tactics)
 {
     struct vsk_arena arena = {0};
     struct vsk_arm_program program;
     double cost;
-    vsk_status status = vsk_arm_allocate(&arena, s->e, lifetimes, slack, &program, &cost);
+    vsk_status status = vsk_arm_allocate(&arena, s->e, lifetimes, tactics, &program, &cost);
 
     search->spent += lifetimes->code.insns.count;
     if (status == VSK_OK && cost < search->cost) {
         search->cost = cost;
-        search->style = s->style;
         search->loop_length = lifetimes->code.insns.count - lifetimes->body;
         status = keep(search, &program);
     }
@@ -108,7 +107,8 @@ static vsk_status try_slack(struct search *search, const struct vsk_selector *s,
 static vsk_status select_and_allocate(struct search *search, struct vsk_emitter *e,
                                       struct vsk_3do_style style)
 {
-    static const unsigned slacks[] = {4, 1, 8, VSK_ARM_NO_PINS};
+    static const struct vsk_arm_tactics tactics[] = {
+        {VSK_ARM_NO_PINS, 40}, {4, 40}, {1, 40}, {8, 40}, {2, 8}, {4, 8}, {6, 8}, {8, 8}};
     struct vsk_arm_lifetimes lifetimes;
     struct vsk_selector s;
 
@@ -116,8 +116,8 @@ static vsk_status select_and_allocate(struct search *search, struct vsk_emitter 
     VSK_TRY(search->kernel->options.output == VSK_3DO_GRID ? vsk_select_grid(&s)
                                                            : vsk_select_loops(&s));
     VSK_TRY(vsk_arm_find_lifetimes(e, &lifetimes));
-    for (size_t i = 0; i < VSK_COUNT(slacks); i++)
-        VSK_TRY(try_slack(search, &s, &lifetimes, slacks[i]));
+    for (size_t i = 0; i < VSK_COUNT(tactics) && (!i || search->spent < SEARCH_BUDGET); i++)
+        VSK_TRY(try_tactics(search, &s, &lifetimes, tactics[i]));
     return VSK_OK;
 }
 
@@ -134,25 +134,33 @@ static vsk_status try_style(struct search *search, struct vsk_3do_style style)
     return status;
 }
 
-static vsk_status try_styles(struct search *search)
+static vsk_status try_styles(struct search *search, unsigned copies)
 {
-    static const struct vsk_3do_style styles[] = {
-        {true, 1, 1}, {false, 1, 1}, {true, 4, 1}, {false, 4, 1}, {false, VSK_ARM_MAX_LIST, 1}};
+    const struct vsk_3do_style styles[] = {{true, 1, copies},
+                                           {false, 1, copies},
+                                           {true, 4, copies},
+                                           {false, 4, copies},
+                                           {false, VSK_ARM_MAX_LIST, copies}};
 
-    for (size_t i = 0; i < VSK_COUNT(styles) && search->spent < SEARCH_BUDGET; i++)
+    search->cost = INFINITY;
+    for (size_t i = 0; i < VSK_COUNT(styles) && (!i || search->spent < SEARCH_BUDGET); i++)
         VSK_TRY(try_style(search, styles[i]));
+    return VSK_OK;
+}
+
+/* The estimate takes every branch as taken, so it cannot see what sharing one gains. */
+static vsk_status find_best(struct search *search)
+{
+    VSK_TRY(try_styles(search, 1));
     if (search->loop_length >= SHORT_LOOP || search->kernel->options.output == VSK_3DO_GRID)
         return VSK_OK;
-    /* The estimate takes every branch as taken, so it cannot see this gain. */
-    search->cost = INFINITY;
-    search->style.copies = SHARED_BY;
-    return try_style(search, search->style);
+    return try_styles(search, SHARED_BY);
 }
 
 static vsk_status generate(struct vsk_3do_kernel *kernel)
 {
-    struct search search = {kernel, .cost = INFINITY};
-    const vsk_status status = try_styles(&search);
+    struct search search = {kernel};
+    const vsk_status status = find_best(&search);
     const unsigned stack = kernel->spec->stack->value;
 
     kernel->program = search.best;
