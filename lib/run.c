@@ -44,7 +44,8 @@ static vsk_status start(struct vsk_runner *runner, enum vsk_engine engine,
     runner->options.engine = engine;
     runner->compile = compile;
     runner->lanes = lanes;
-    return vsk_variant_kernel(runner, runner->variants->items, runner->always_guards, &kernel);
+    return vsk_variant_kernel(runner, runner->variants->items, runner->variants->least_caution,
+                              &kernel);
 }
 
 /* `*obstacle` says why not, on VSK_UNSUPPORTED. */
@@ -84,7 +85,8 @@ static vsk_status choose_engine(struct vsk_runner *runner, enum vsk_engine wante
     VSK_TRY(status);
     VSK_TRY(vsk_variants_create(runner));
     vsk_host_plan_table(runner->ssa, &runner->table);
-    runner->always_guards = runner->ssa->zero_wins && !reports_invalid_operations();
+    if (runner->ssa->zero_wins && !reports_invalid_operations())
+        runner->variants->least_caution = VSK_HOST_GUARDED;
     if (wanted != VSK_ENGINE_SIMD && (status = start_jit(runner, &obstacle)) != VSK_UNSUPPORTED)
         return status;
     if (wanted == VSK_ENGINE_JIT)

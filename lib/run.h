@@ -11,15 +11,16 @@ enum {
     VSK_MAX_VARIANTS = 16
 };
 
-/* The kernels for one layout: unguarded, then guarded. Each is compiled when first needed. */
+/* The kernels for one layout. Each is compiled when first needed. */
 struct vsk_variant {
     struct vsk_host_layout layout;
-    _Atomic(struct vsk_host_kernel *) kernels[2];
+    _Atomic(struct vsk_host_kernel *) kernels[VSK_HOST_CAUTIONS];
 };
 
 /* The only part of a runner that changes. It grows under the lock, and is read without it. */
 struct vsk_variants {
     pthread_mutex_t lock;
+    _Atomic(enum vsk_host_caution) least_caution; /* rises for good once a guess is wrong */
     atomic_uint count;
     struct vsk_variant items[VSK_MAX_VARIANTS]; /* the first is for arrays of vec4 */
 };
@@ -37,7 +38,6 @@ struct vsk_runner {
     struct vsk_host_table table;
     vsk_host_compiler *compile;
     struct vsk_variants *variants;
-    bool always_guards; /* the processor does not report invalid operations */
 };
 
 /* Vertices `first` up to `end` of a draw. */
@@ -57,7 +57,7 @@ void vsk_variants_destroy(struct vsk_variants *variants);
 struct vsk_variant *vsk_variant_find(const struct vsk_runner *runner,
                                      const struct vsk_host_layout *layout);
 vsk_status vsk_variant_kernel(const struct vsk_runner *runner, struct vsk_variant *variant,
-                              bool guarded, const struct vsk_host_kernel **kernel);
+                              enum vsk_host_caution caution, const struct vsk_host_kernel **kernel);
 
 /* run_reference.c and run_kernels.c: on the calling thread, in the default floating-point state. */
 vsk_status vsk_run_reference(const struct vsk_runner *runner, const struct vsk_draw *draw,

@@ -1,9 +1,9 @@
 /* Feeds a draw to kernels, a span of vertices at a time.
  *
  * A span first runs with plain multiplies, and again with guarded ones only if that raised an
- * invalid operation. An array that the kernel cannot take as it is, and any part of a block, is
- * staged: copied through vec4s. Whatever no kernel can do is left to the reference, so running out
- * of memory only costs time.
+ * invalid operation. A kernel that guesses gives way to one that does not when it stops. An array
+ * that the kernel cannot take as it is, and any part of a block, is staged: copied through vec4s.
+ * Whatever no kernel can do is left to the reference, so running out of memory only costs time.
  */
 #include <stdalign.h>
 #include <stdlib.h>
@@ -162,11 +162,11 @@ static bool lay_out(struct feeder *f, char *local)
 }
 
 /* NULL if there is no memory for it. */
-static const struct vsk_host_kernel *ready_kernel(struct feeder *f, bool guarded)
+static const struct vsk_host_kernel *ready_kernel(struct feeder *f, enum vsk_host_caution caution)
 {
     const struct vsk_host_kernel *kernel;
 
-    if (vsk_variant_kernel(f->runner, f->variant, guarded, &kernel) != VSK_OK)
+    if (vsk_variant_kernel(f->runner, f->variant, caution, &kernel) != VSK_OK)
         return NULL;
     if (kernel->workspace_size > f->workspace_room) {
         const size_t room = round_up(kernel->workspace_size, VSK_HOST_ALIGNMENT);
@@ -267,8 +267,10 @@ static vsk_status feed(struct feeder *f, struct vsk_range range, struct vsk_faul
     bool stages_all = false;
 
     for (size_t first = range.first; first < range.end;) {
-        const bool guarded = runner->always_guards || f->guarded_spans;
-        const struct vsk_host_kernel *kernel = ready_kernel(f, guarded);
+        const enum vsk_host_caution caution =
+            f->guarded_spans ? VSK_HOST_GUARDED : runner->variants->least_caution;
+        const bool guarded = caution == VSK_HOST_GUARDED;
+        const struct vsk_host_kernel *kernel = ready_kernel(f, caution);
         bool was_wrong;
 
         if (!kernel)
@@ -289,6 +291,11 @@ static vsk_status feed(struct feeder *f, struct vsk_range range, struct vsk_faul
         note_outcome(f, guarded, was_wrong);
         if (was_wrong)
             continue;
+        if (span.first < span.end && kernel->guesses) {
+            runner->variants->least_caution = VSK_HOST_PLAIN;
+            first = span.first > first ? span.first : first;
+            continue;
+        }
         if (span.first < span.end)
             VSK_TRY(vsk_run_reference(runner, f->draw, span, fault));
         first = span.end;

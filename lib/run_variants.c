@@ -25,8 +25,9 @@ void vsk_variants_destroy(struct vsk_variants *variants)
 {
     if (!variants)
         return;
-    for (unsigned i = 0; i < 2 * variants->count; i++) {
-        struct vsk_host_kernel *kernel = variants->items[i / 2].kernels[i % 2];
+    for (unsigned i = 0; i < VSK_HOST_CAUTIONS * variants->count; i++) {
+        struct vsk_host_kernel *kernel =
+            variants->items[i / VSK_HOST_CAUTIONS].kernels[i % VSK_HOST_CAUTIONS];
 
         if (kernel)
             kernel->destroy(kernel);
@@ -64,19 +65,19 @@ struct vsk_variant *vsk_variant_find(const struct vsk_runner *runner,
 }
 
 vsk_status vsk_variant_kernel(const struct vsk_runner *runner, struct vsk_variant *variant,
-                              bool guarded, const struct vsk_host_kernel **kernel)
+                              enum vsk_host_caution caution, const struct vsk_host_kernel **kernel)
 {
-    struct vsk_host_kernel *made = variant->kernels[guarded];
+    struct vsk_host_kernel *made = variant->kernels[caution];
     vsk_status status = VSK_OK;
 
     if (!made) {
         const struct vsk_host_request request = {runner->ssa, &variant->layout, runner->lanes,
-                                                 guarded};
+                                                 caution};
 
         pthread_mutex_lock(&runner->variants->lock);
-        made = variant->kernels[guarded];
+        made = variant->kernels[caution];
         if (!made && (status = runner->compile(&request, &made)) == VSK_OK)
-            variant->kernels[guarded] = made;
+            variant->kernels[caution] = made;
         pthread_mutex_unlock(&runner->variants->lock);
     }
     *kernel = made;

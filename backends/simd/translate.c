@@ -342,7 +342,7 @@ vsk_status vsk_simd_translate(struct vsk_arena *arena, const struct vsk_host_req
     const size_t count = request->ssa->nodes.count;
     struct translator t = {
         request->ssa,
-        request->guarded,
+        request->caution == VSK_HOST_GUARDED,
         arena,
         steps,
         .is_done = VSK_NEW(arena, bool, count),

@@ -44,13 +44,19 @@ static inline unsigned vsk_host_load_size(struct vsk_host_array array)
     return size <= 4 ? 4 : size <= 8 ? 8 : 16;
 }
 
+/* Each is slower than the last, and right more often. */
+enum vsk_host_caution {
+    VSK_HOST_GUESSING, /* as the next, and it may also guess what the data is like */
+    VSK_HOST_PLAIN,    /* 0 x inf gives NaN, and raises the invalid-operation flag */
+    VSK_HOST_GUARDED,
+    VSK_HOST_CAUTIONS,
+};
+
 struct vsk_host_request {
     const struct vsk_ssa *ssa; /* without `keep_dots`; it outlives the kernel */
     const struct vsk_host_layout *layout;
     unsigned lanes;
-
-    /* Whether 0 x inf gives 0. If not, it gives NaN and raises the invalid-operation flag. */
-    bool guarded;
+    enum vsk_host_caution caution;
 };
 
 /* No output overlaps an input. */
@@ -70,6 +76,7 @@ struct vsk_host_kernel {
     void (*destroy)(struct vsk_host_kernel *kernel);
     size_t block;
     size_t workspace_size;
+    bool guesses; /* so it also stops at a block for which the guess is wrong */
 };
 
 typedef vsk_status vsk_host_compiler(const struct vsk_host_request *request,

@@ -1,10 +1,6 @@
 /* Instructions for the nodes that compute a value in each lane. */
 #include "backends/x86/select.h"
 
-enum {
-    ROW_SHIFT = 4 /* from a row of the table to its bytes */
-};
-
 x86_name vsk_x86_operand(struct x86_selector *s, vsk_value value)
 {
     const struct vsk_ssa_node *node = vsk_ssa_at(s->ssa, value);
@@ -104,21 +100,16 @@ static x86_name is_less(struct x86_selector *s, x86_name a, x86_name b)
                         (struct x86_insn){X86(VPCMPGTD), .a = b, .b = a});
 }
 
-static x86_name with_integer(struct x86_selector *s, unsigned mnemonic, x86_name x, uint32_t bits)
-{
-    return vsk_x86_op(s, mnemonic, x, vsk_x86_literal(s, X86_VECTOR, bits));
-}
-
 /* Flipping the sign bits makes the signed comparison an unsigned one. */
 static x86_name index_offset(struct x86_selector *s, x86_name value)
 {
     const struct vsk_indexing *indexing = s->ssa->profile->indexing;
     const uint32_t sign = 1u << 31;
-    const x86_name centred = with_integer(s, X86(VPADDD), value, sign + indexing->reach);
+    const x86_name centred = vsk_x86_op_bits(s, X86(VPADDD), value, sign + indexing->reach);
     struct x86_choice choice = {.is_own = true};
 
     choice.truth = is_less(s, centred, vsk_x86_literal(s, X86_VECTOR, sign + 2 * indexing->reach));
-    choice.yes = with_integer(s, X86(VANDPS), value, indexing->period - 1);
+    choice.yes = vsk_x86_op_bits(s, X86(VANDPS), value, indexing->period - 1);
     choice.no = indexing->fallback ? vsk_x86_literal(s, X86_VECTOR, indexing->fallback) : 0;
     return vsk_x86_choose(s, choice);
 }
@@ -180,7 +171,7 @@ static x86_name select_vector(struct x86_selector *s, const struct vsk_ssa_node 
     case VSK_SSA_OFFSET:
         return index_offset(s, a);
     case VSK_SSA_SIGN_EXTEND:
-        return with_integer(s, X86(VPSUBD), with_integer(s, X86(VXORPS), a, 0x80), 0x80);
+        return vsk_x86_op_bits(s, X86(VPSUBD), vsk_x86_op_bits(s, X86(VXORPS), a, 0x80), 0x80);
     case VSK_SSA_INT_ADD:
         return vsk_x86_op(s, X86(VPADDD), a, b);
     case VSK_SSA_INT_LT:
@@ -188,20 +179,6 @@ static x86_name select_vector(struct x86_selector *s, const struct vsk_ssa_node 
     default:
         return fused ? fused : vsk_x86_real_op(s, node, a, b);
     }
-}
-
-/* An offset in bytes: a vector of them, or for a scalar the address of its row. */
-static x86_name find_rows(struct x86_selector *s, const struct vsk_ssa_node *node, x86_name offset)
-{
-    if (!vsk_x86_is_scalar(node))
-        return vsk_x86_op_with(s, X86(VPSLLD), offset, 0, ROW_SHIFT);
-
-    const x86_name bytes = vsk_x86_make(
-        s, X86_GENERAL, (struct x86_insn){X86(SHL), X86_IMMEDIATE(ROW_SHIFT), .tied = offset});
-    const x86_name row = vsk_x86_name(s->code, (struct x86_value){X86_GENERAL, sizeof(void *)});
-
-    return vsk_x86_emit(s->code, (struct x86_insn){X86(LEA), .memory_size = sizeof(void *),
-                                                   .base = s->table, .index = bytes, .to = row});
 }
 
 void vsk_x86_select_value(struct x86_selector *s, vsk_value value)
@@ -218,5 +195,5 @@ void vsk_x86_select_value(struct x86_selector *s, vsk_value value)
     else
         known->names[s->copy] = select_vector(s, node);
     if (node->op == VSK_SSA_OFFSET)
-        known->rows[s->copy] = find_rows(s, node, known->names[s->copy]);
+        known->rows[s->copy] = vsk_x86_find_rows(s, value);
 }

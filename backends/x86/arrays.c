@@ -1,27 +1,10 @@
-/* Reads and writes memory: the caller's arrays, and the table of constants.
+/* Reads and writes the caller's arrays.
  *
  * Nothing is gathered. Whole vec4s are loaded into the groups of four lanes of four vectors, and a
  * transposition turns those into components. So lane 4g + j holds the vertex that was in group g of
  * vector j, and the transposition before a store puts it back.
  */
 #include "backends/x86/select.h"
-
-enum {
-    ROW_SIZE = sizeof(float[4]),
-    MAX_GROUPS = 4,
-    FETCH_REACH = 200, /* nodes to look ahead for reads at the same offset */
-    MAX_FETCHED = 4,
-};
-
-struct address {
-    x86_name base, index;
-    int32_t displacement;
-};
-
-static unsigned group_count(const struct x86_selector *s)
-{
-    return s->code->lanes / 4;
-}
 
 void vsk_x86_survey_arrays(struct x86_selector *s)
 {
@@ -69,44 +52,11 @@ static x86_name aim(struct x86_selector *s, size_t offset, unsigned stride)
 }
 
 /* Vector `vector` of this copy starts here. */
-static struct address vertex_address(const struct x86_selector *s, x86_name pointer,
-                                     struct vsk_host_array array, unsigned vector)
+static struct x86_address vertex_address(const struct x86_selector *s, x86_name pointer,
+                                         struct vsk_host_array array, unsigned vector)
 {
-    return (struct address){pointer, 0,
-                            (int32_t)((4 * s->copy + vector) * group_count(s) * array.stride)};
-}
-
-static struct x86_insn access(unsigned mnemonic, struct address address, unsigned size)
-{
-    return (struct x86_insn){(uint16_t)mnemonic, .memory_size = (uint8_t)size,
-                             .displacement = address.displacement, .base = address.base,
-                             .index = address.index};
-}
-
-/* Puts `size` bytes, repeated, in one group of `vector`; with no vector yet, in all the groups. */
-static x86_name load_group(struct x86_selector *s, x86_name vector, unsigned group,
-                           struct address address, unsigned size)
-{
-    const bool wide = s->code->is_wide;
-    const unsigned pair = wide ? X86(VBROADCASTF32X2) : X86(VBROADCASTSD);
-    const unsigned quad = wide ? X86(VBROADCASTF32X4) : X86(VBROADCASTF128);
-    struct x86_insn load = access(size == 4   ? X86(VBROADCASTSS)
-                                  : size == 8 ? pair
-                                              : quad,
-                                  address, size);
-
-    if (vector && wide) {
-        load.tied = vector;
-        load.predicate = vsk_x86_literal(s, X86_MASK, 0xfu << 4 * group);
-    } else if (vector && size == ROW_SIZE) {
-        load.mnemonic = X86(VINSERTF128);
-        load.a = vector;
-        load.has_immediate = true;
-        load.immediate = 1;
-    } else if (vector) {
-        return vsk_x86_op_with(s, X86(VBLENDPS), vector, vsk_x86_make(s, X86_VECTOR, load), 0xf0);
-    }
-    return vsk_x86_make(s, X86_VECTOR, load);
+    return (struct x86_address){
+        pointer, 0, (int32_t)((4 * s->copy + vector) * vsk_x86_groups(s) * array.stride)};
 }
 
 /* Shifts that bring byte j of lane j to the top. */
@@ -149,12 +99,13 @@ x86_name vsk_x86_load_vertices(struct x86_selector *s, unsigned reg, unsigned ve
     if (!*pointer)
         *pointer = aim(s, offsetof(struct vsk_host_batch, inputs[reg]), array.stride);
 
-    struct address address = vertex_address(s, *pointer, array, vector);
+    struct x86_address address = vertex_address(s, *pointer, array, vector);
 
-    if (array.stride == ROW_SIZE && size == ROW_SIZE)
-        return vsk_x86_make(s, X86_VECTOR, access(X86(VMOVUPS), address, 4 * s->code->lanes));
-    for (unsigned group = 0; group < group_count(s); group++) {
-        raw = load_group(s, raw, group, address, size);
+    if (array.stride == X86_VEC4 && size == X86_VEC4)
+        return vsk_x86_make(s, X86_VECTOR,
+                            vsk_x86_access(X86(VMOVUPS), address, 4 * s->code->lanes));
+    for (unsigned group = 0; group < vsk_x86_groups(s); group++) {
+        raw = vsk_x86_load_group(s, raw, group, address, size);
         address.displacement += array.stride;
     }
     return to_floats(s, raw, array.format);
@@ -186,12 +137,12 @@ static void store(struct x86_selector *s, struct x86_insn insn, x86_name vector,
 }
 
 static void store_group(struct x86_selector *s, x86_name vector, unsigned group,
-                        struct address address, unsigned components)
+                        struct x86_address address, unsigned components)
 {
     const uint16_t extract = s->code->is_wide ? X86(VEXTRACTF32X4) : X86(VEXTRACTF128);
 
     if (components == 4) {
-        struct x86_insn insn = access(group ? extract : X86(VMOVUPS), address, ROW_SIZE);
+        struct x86_insn insn = vsk_x86_access(group ? extract : X86(VMOVUPS), address, X86_VEC4);
 
         insn.has_immediate = (insn.immediate = (int32_t)group) != 0;
         store(s, insn, vector, !group);
@@ -201,10 +152,12 @@ static void store_group(struct x86_selector *s, x86_name vector, unsigned group,
         vector = vsk_x86_make(
             s, X86_VECTOR,
             (struct x86_insn){extract, .narrow = 1 << X86_TO, X86_IMMEDIATE(group), .a = vector});
-    store(s, components == 1 ? access(X86(VMOVD), address, 4) : access(X86(VMOVLPS), address, 8),
+    store(s,
+          components == 1 ? vsk_x86_access(X86(VMOVD), address, 4)
+                          : vsk_x86_access(X86(VMOVLPS), address, 8),
           vector, true);
     if (components == 3) {
-        struct x86_insn insn = access(X86(VEXTRACTPS), address, 4);
+        struct x86_insn insn = vsk_x86_access(X86(VEXTRACTPS), address, 4);
 
         insn.displacement += 8;
         insn.has_immediate = true;
@@ -226,14 +179,15 @@ static void store_output(struct x86_selector *s, unsigned reg)
     }
 
     const x86_name pointer = aim(s, offsetof(struct vsk_host_batch, outputs[reg]), array.stride);
-    const bool is_vec4 = array.stride == ROW_SIZE && array.components == 4;
+    const bool is_vec4 = array.stride == X86_VEC4 && array.components == 4;
 
     for (unsigned vector = 0; vector < 4; vector++) {
-        struct address address = vertex_address(s, pointer, array, vector);
+        struct x86_address address = vertex_address(s, pointer, array, vector);
 
         if (is_vec4)
-            store(s, access(X86(VMOVUPS), address, 4 * s->code->lanes), vectors[vector], false);
-        for (unsigned group = 0; !is_vec4 && group < group_count(s); group++) {
+            store(s, vsk_x86_access(X86(VMOVUPS), address, 4 * s->code->lanes), vectors[vector],
+                  false);
+        for (unsigned group = 0; !is_vec4 && group < vsk_x86_groups(s); group++) {
             store_group(s, vectors[vector], group, address, array.components);
             address.displacement += array.stride;
         }
@@ -244,119 +198,4 @@ void vsk_x86_store_outputs(struct x86_selector *s, uint32_t outputs)
 {
     VSK_EACH_BIT (reg, outputs)
         store_output(s, reg);
-}
-
-/* Rows at one offset that are fetched together, so that each lane's offset is loaded once. */
-struct fetch {
-    unsigned count;
-    unsigned regs[MAX_FETCHED];
-    vsk_value readers[MAX_FETCHED][4];
-    x86_name vectors[MAX_FETCHED][4];
-};
-
-static void plan_fetch(const struct x86_selector *s, vsk_value first, struct fetch *fetch)
-{
-    const struct vsk_ssa_node *node = vsk_ssa_at(s->ssa, first);
-    const unsigned most = s->code->is_wide ? MAX_FETCHED : 1;
-
-    for (vsk_value value = first; value < first + FETCH_REACH && value < s->ssa->nodes.count;
-         value++) {
-        const struct vsk_ssa_node *other = vsk_ssa_at(s->ssa, value);
-        unsigned row = 0;
-
-        if (other->op != VSK_SSA_INDEXED || other->args[0] != node->args[0] ||
-            other->scope != node->scope || s->nodes[value].names[s->copy])
-            continue;
-        while (row < fetch->count && fetch->regs[row] != other->reg)
-            row++;
-        if (row == most)
-            continue;
-        fetch->count += row == fetch->count;
-        fetch->regs[row] = other->reg;
-        fetch->readers[row][other->lane] = value;
-    }
-}
-
-/* AVX2's eight fit in the general registers, so the next row can use them again. */
-static x86_name lane_offset(struct x86_selector *s, x86_name offsets, unsigned lane)
-{
-    struct x86_lane_offset *known = &s->lane_offsets[lane];
-
-    if (s->code->is_wide || known->vector != offsets || known->run != s->run) {
-        const struct x86_insn load = {X86(MOV), .memory_size = 4,
-                                      .displacement = (int32_t)(4 * lane), .a = offsets};
-
-        *known = (struct x86_lane_offset){offsets, s->run, vsk_x86_make(s, X86_GENERAL, load)};
-    }
-    return known->name;
-}
-
-/* Two rows in each load take four instructions to sort out, where two single rows take six. */
-static void load_two_rows(struct x86_selector *s, const struct address addresses[MAX_GROUPS],
-                          x86_name *first, x86_name *second)
-{
-    enum {
-        EVEN_GROUPS = 0x88,
-        ODD_GROUPS = 0xdd
-    };
-    x86_name halves[2];
-
-    for (unsigned half = 0; half < 2; half++) {
-        struct x86_insn upper = access(X86(VINSERTF32X8), addresses[2 * half + 1], 2 * ROW_SIZE);
-
-        upper.a = vsk_x86_make(s, X86_VECTOR,
-                               access(X86(VBROADCASTF32X8), addresses[2 * half], 2 * ROW_SIZE));
-        upper.has_immediate = true;
-        upper.immediate = 1;
-        halves[half] = vsk_x86_make(s, X86_VECTOR, upper);
-    }
-    *first = vsk_x86_op_with(s, X86(VSHUFF32X4), halves[0], halves[1], EVEN_GROUPS);
-    *second = vsk_x86_op_with(s, X86(VSHUFF32X4), halves[0], halves[1], ODD_GROUPS);
-}
-
-static void fetch_vector(struct x86_selector *s, struct fetch *fetch, x86_name offsets,
-                         unsigned vector)
-{
-    struct address addresses[MAX_GROUPS] = {0};
-
-    for (unsigned group = 0; group < group_count(s); group++)
-        addresses[group] = (struct address){s->table, lane_offset(s, offsets, 4 * group + vector)};
-    for (unsigned row = 0; row < fetch->count; row++) {
-        x86_name *result = &fetch->vectors[row][vector];
-
-        for (unsigned group = 0; group < group_count(s); group++)
-            addresses[group].displacement = (int32_t)(fetch->regs[row] * ROW_SIZE);
-        if (row + 1 < fetch->count && fetch->regs[row + 1] == fetch->regs[row] + 1)
-            load_two_rows(s, addresses, result, &fetch->vectors[++row][vector]);
-        else
-            for (unsigned group = 0; group < group_count(s); group++)
-                *result = load_group(s, *result, group, addresses[group], ROW_SIZE);
-    }
-}
-
-static void fetch_rows(struct x86_selector *s, vsk_value first, x86_name offsets)
-{
-    struct fetch fetch = {0};
-
-    plan_fetch(s, first, &fetch);
-    for (unsigned vector = 0; vector < 4; vector++)
-        fetch_vector(s, &fetch, offsets, vector);
-    for (unsigned row = 0; row < fetch.count; row++) {
-        vsk_x86_transpose(s, fetch.vectors[row]);
-        for (unsigned lane = 0; lane < 4; lane++)
-            if (fetch.readers[row][lane])
-                s->nodes[fetch.readers[row][lane]].names[s->copy] = fetch.vectors[row][lane];
-    }
-}
-
-void vsk_x86_select_indexed(struct x86_selector *s, vsk_value value)
-{
-    const struct vsk_ssa_node *node = vsk_ssa_at(s->ssa, value);
-    const struct address element = {s->nodes[node->args[0]].rows[s->copy], 0,
-                                    node->reg * ROW_SIZE + node->lane * 4};
-
-    if (vsk_x86_is_shared(node))
-        s->nodes[value].names[0] = load_group(s, 0, 0, element, sizeof(float));
-    else
-        fetch_rows(s, value, element.base);
 }

@@ -68,12 +68,12 @@ enum x86_kind {
     X86_PLAIN,
     X86_STORE, /* the address is the destination */
     X86_MOVE,  /* of TIED */
-    X86_SKIP,  /* the mnemonic is a conditional jump, as for LEAVE and RETURN */
+    X86_SKIP,  /* the mnemonic is a conditional jump, as for LEAVE */
     X86_JOIN,
     X86_LOOP,
     X86_LEAVE,
     X86_REPEAT,
-    X86_RETURN,
+    X86_RETURN, /* the mnemonic is jnz */
 };
 
 enum x86_role {
@@ -130,6 +130,7 @@ struct x86_code {
     x86_list body;
     bool in_prologue;
     size_t block;
+    bool guesses;
     size_t workspace_size;
 };
 

@@ -220,6 +220,13 @@ static void aim(const struct encoder *e, size_t jump_end, size_t target)
         e->bytes.data[jump_end - sizeof distance + i] = (char)(distance >> 8 * i);
 }
 
+/* A jump that returns lands on the next such jump, which the same flags take too. */
+static void pass_on_return(const struct encoder *e)
+{
+    if (e->early_return)
+        aim(e, e->early_return, e->bytes.size);
+}
+
 static void align(struct encoder *e)
 {
     uint8_t padding[LOOP_ALIGNMENT];
@@ -254,6 +261,7 @@ static void encode_insn(struct encoder *e, const struct x86_insn *insn)
         aim(e, e->marks[e->depth + 1], e->bytes.size);
         break;
     case X86_RETURN:
+        pass_on_return(e);
         e->early_return = jump(e, insn->mnemonic);
         break;
     default:
@@ -297,8 +305,7 @@ static void enter(struct encoder *e)
 
 static void leave(struct encoder *e)
 {
-    if (e->early_return)
-        aim(e, e->early_return, e->bytes.size);
+    pass_on_return(e);
     plain(e, X86(VZEROUPPER), ZYDIS_REGISTER_NONE);
     for (size_t i = VSK_COUNT(saved_registers); i-- > 0;)
         plain(e, X86(POP), saved_registers[i]);

@@ -9,7 +9,9 @@
 enum {
     FLAT_IF_SHARED = 2,     /* the most that a side may cost, and still run without a test */
     FLAT_IF_DIVERGENT = 16, /* here a branch is hard to predict */
-    NEVER_FLAT = 1000,
+    LOOP_COST = 32,
+    MOST_DOUBLED_WIDE = 360, /* the most that a shader may cost, and still get two copies */
+    MOST_DOUBLED_NARROW = 64,
 };
 
 /* For each copy, a truth; 0 for all lanes. */
@@ -39,7 +41,7 @@ static unsigned cost_of(const struct vsk_ssa_node *node)
 {
     switch (node->op) {
     case VSK_SSA_LOOP:
-        return NEVER_FLAT;
+        return LOOP_COST;
     case VSK_SSA_EX2:
     case VSK_SSA_LG2:
         return 20;
@@ -55,13 +57,19 @@ static unsigned cost_of(const struct vsk_ssa_node *node)
     }
 }
 
-static bool is_flat(const struct x86_selector *s, vsk_value opener, unsigned limit)
+static bool costs_at_most(const struct x86_selector *s, vsk_value first, vsk_value end,
+                          unsigned limit)
 {
     unsigned cost = 0;
 
-    for (vsk_value value = opener + 1; value < at(s, opener)->partner && cost <= limit; value++)
+    for (vsk_value value = first; value < end && cost <= limit; value++)
         cost += cost_of(at(s, value));
     return cost <= limit;
+}
+
+static bool is_flat(const struct x86_selector *s, vsk_value opener, unsigned limit)
+{
+    return costs_at_most(s, opener + 1, at(s, opener)->partner, limit);
 }
 
 static void control(struct x86_selector *s, enum x86_kind kind, struct x86_insn insn)
@@ -340,6 +348,14 @@ static void select_fault(struct x86_selector *s, vsk_value condition)
     control(s, X86_RETURN, jump_if_any(s, &faulty, true));
 }
 
+static void return_if_any(struct x86_selector *s, x86_name bits)
+{
+    const x86_name lanes =
+        vsk_x86_make(s, X86_MASK, (struct x86_insn){X86(VPTESTMD), .a = bits, .b = bits});
+
+    control(s, X86_RETURN, (struct x86_insn){X86(JNZ), X86(KORTESTW), .a = lanes, .b = lanes});
+}
+
 /* One copy after another, so that before scheduling they do not compete for registers. */
 static vsk_value select_straight(struct x86_selector *s, vsk_value first, vsk_value end)
 {
@@ -357,6 +373,9 @@ static vsk_value select_straight(struct x86_selector *s, vsk_value first, vsk_va
 static void select_range(struct x86_selector *s, vsk_value first, vsk_value end,
                          const struct lanes *active)
 {
+    const x86_name outer_misses = s->palette.misses;
+
+    s->palette.misses = 0;
     for (vsk_value value = first; value < end && s->code->status == VSK_OK;) {
         const struct vsk_ssa_node *node = at(s, value);
 
@@ -372,6 +391,9 @@ static void select_range(struct x86_selector *s, vsk_value first, vsk_value end,
             value++;
         }
     }
+    if (s->palette.misses)
+        return_if_any(s, s->palette.misses);
+    s->palette.misses = outer_misses;
 }
 
 static x86_name batch_field(struct x86_code *code, size_t offset)
@@ -380,7 +402,16 @@ static x86_name batch_field(struct x86_code *code, size_t offset)
         code, (struct x86_value){X86_GENERAL, 8, .home = X86_BATCH, .offset = (int32_t)offset});
 }
 
-static void select_kernel(struct x86_selector *s)
+/* A second copy gives the processor other work while a long chain waits. It also takes twice the
+ * registers and twice the time to compile, and a long shader has enough other work of its own. */
+static unsigned count_copies(const struct x86_selector *s)
+{
+    const unsigned limit = s->code->is_wide ? MOST_DOUBLED_WIDE : MOST_DOUBLED_NARROW;
+
+    return costs_at_most(s, s->ssa->body, (vsk_value)s->ssa->nodes.count, limit) ? 2 : 1;
+}
+
+static void select_kernel(struct x86_selector *s, bool may_guess)
 {
     struct x86_code *code = s->code;
     const x86_name count = batch_field(code, offsetof(struct vsk_host_batch, count));
@@ -388,6 +419,9 @@ static void select_kernel(struct x86_selector *s)
     s->table = batch_field(code, offsetof(struct vsk_host_batch, table));
     for (vsk_value value = 1; value < s->ssa->body; value++)
         vsk_x86_select_value(s, value);
+    if (may_guess)
+        vsk_x86_load_palette(s);
+    code->guesses = s->palette.count > 0;
     code->in_prologue = false;
     control(s, X86_LOOP, (struct x86_insn){0});
     EACH_COPY (s)
@@ -405,16 +439,16 @@ vsk_status vsk_x86_select(struct x86_code *code, const struct vsk_host_request *
         code,
         request->ssa,
         request->layout,
-        request->guarded,
+        request->caution == VSK_HOST_GUARDED,
         .is_fast = request->ssa->options.numeric == VSK_FAST,
-        .copies = 1,
         .nodes = VSK_NEW(&code->arena, struct x86_node, request->ssa->nodes.count),
     };
 
     if (!s.nodes)
         return VSK_NO_MEMORY;
+    s.copies = count_copies(&s);
     code->block = (size_t)s.copies * code->lanes;
     vsk_x86_survey_arrays(&s);
-    select_kernel(&s);
+    select_kernel(&s, code->is_wide && request->caution == VSK_HOST_GUESSING);
     return code->status;
 }

@@ -30,14 +30,9 @@ enum {
     FRACTION_BITS = 23,
 };
 
-static x86_name with_bits(struct x86_selector *s, unsigned mnemonic, x86_name x, uint32_t bits)
-{
-    return vsk_x86_op(s, mnemonic, x, vsk_x86_literal(s, X86_VECTOR, bits));
-}
-
 static x86_name with_real(struct x86_selector *s, unsigned mnemonic, x86_name x, float real)
 {
-    return with_bits(s, mnemonic, x, vsk_float_bits(real));
+    return vsk_x86_op_bits(s, mnemonic, x, vsk_float_bits(real));
 }
 
 /* `result`, but for the lanes where `x` has a response in the table. */
@@ -116,9 +111,9 @@ static x86_name unusual_logarithms(struct x86_selector *s, x86_name usual, x86_n
 
 x86_name vsk_x86_lg2(struct x86_selector *s, x86_name x)
 {
-    const x86_name shifted = with_bits(s, X86(VPSUBD), x, VSK_LG2_LOWEST_MANTISSA);
-    const x86_name fraction = with_bits(s, X86(VANDPS), shifted, (1u << FRACTION_BITS) - 1);
-    const x86_name mantissa = with_bits(s, X86(VPADDD), fraction, VSK_LG2_LOWEST_MANTISSA);
+    const x86_name shifted = vsk_x86_op_bits(s, X86(VPSUBD), x, VSK_LG2_LOWEST_MANTISSA);
+    const x86_name fraction = vsk_x86_op_bits(s, X86(VANDPS), shifted, (1u << FRACTION_BITS) - 1);
+    const x86_name mantissa = vsk_x86_op_bits(s, X86(VPADDD), fraction, VSK_LG2_LOWEST_MANTISSA);
     const x86_name t = with_real(s, X86(VSUBPS), mantissa, 1);
     const x86_name slope = horner(s, vsk_lg2_coefficients, VSK_COUNT(vsk_lg2_coefficients), t);
     const x86_name exponent = vsk_x86_op_with(s, X86(VPSRAD), shifted, 0, FRACTION_BITS);
@@ -130,7 +125,7 @@ x86_name vsk_x86_lg2(struct x86_selector *s, x86_name x)
         is_tiny = vsk_x86_make(
             s, X86_MASK, (struct x86_insn){X86(VFPCLASSPS), X86_IMMEDIATE(DENORMAL_CLASS), .a = x});
     else
-        is_tiny = vsk_x86_compare(s, X86_LESS, with_bits(s, X86(VANDPS), x, INT32_MAX),
+        is_tiny = vsk_x86_compare(s, X86_LESS, vsk_x86_op_bits(s, X86(VANDPS), x, INT32_MAX),
                                   vsk_x86_real(s, FLT_MIN));
     return vsk_x86_choose(s, (struct x86_choice){is_tiny, vsk_x86_real(s, -INFINITY), result});
 }
@@ -141,10 +136,10 @@ x86_name vsk_x86_cut(struct x86_selector *s, x86_name x)
 {
     const x86_name scaled = with_real(s, X86(VMULPS), x, VSK_FLOAT24_OVERFLOW);
     const x86_name bounded = with_real(s, X86(VMULPS), scaled, 1 / VSK_FLOAT24_OVERFLOW);
-    const x86_name magnitude = with_bits(s, X86(VANDPS), x, INT32_MAX);
+    const x86_name magnitude = vsk_x86_op_bits(s, X86(VANDPS), x, INT32_MAX);
     const x86_name is_kept =
         vsk_x86_compare(s, X86_NOT_LESS, magnitude, vsk_x86_real(s, VSK_FLOAT24_SMALLEST));
-    const x86_name shortened = with_bits(s, X86(VANDPS), bounded, VSK_FLOAT24_KEPT_BITS);
+    const x86_name shortened = vsk_x86_op_bits(s, X86(VANDPS), bounded, VSK_FLOAT24_KEPT_BITS);
 
     return vsk_x86_choose(s, (struct x86_choice){is_kept, shortened, .is_own = true});
 }

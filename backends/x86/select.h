@@ -10,7 +10,9 @@
 #include "backends/x86/code.h"
 
 enum {
-    X86_MAX_COPIES = 4,
+    X86_MAX_COPIES = 2,
+    X86_MAX_PALETTE_ROWS = 12,
+    X86_VEC4 = sizeof(float[4]),
     X86_MAX_LITERALS = 96,
 };
 
@@ -24,6 +26,8 @@ struct x86_node {
     x86_name widened;    /* a general register's value in every lane... */
     uint32_t widened_in; /* ...in this run of straight code */
     uint16_t completes;  /* the outputs that have all their lanes after this node */
+    uint16_t first_row;  /* the lowest that is read at an OFFSET */
+    uint8_t rows_read;   /* a bit each, from there on */
 };
 
 struct x86_literal {
@@ -43,6 +47,24 @@ struct x86_lane_offset {
     x86_name vector;
     uint32_t run;
     x86_name name;
+};
+
+/* The row `reg` of each entry, as a vector for each component of each half of the entries. */
+struct x86_palette_row {
+    unsigned reg;
+    unsigned stride;
+    x86_name halves[2][4];
+};
+
+struct x86_palette {
+    unsigned count; /* 0 if the kernel does not guess */
+    struct x86_palette_row rows[X86_MAX_PALETTE_ROWS];
+    x86_name misses; /* not zero in a lane that a guess in this region was wrong for */
+};
+
+struct x86_address {
+    x86_name base, index;
+    int32_t displacement;
 };
 
 struct x86_selector {
@@ -65,8 +87,10 @@ struct x86_selector {
     vsk_value output_nodes[VSK_ATTRIBUTES]; /* the first of four */
     struct vsk_lifetime input_uses[VSK_ATTRIBUTES];
     struct x86_available here;
-    struct x86_lane_offset lane_offsets[16];
     x86_name byte_shifts;
+
+    struct x86_lane_offset lane_offsets[16];
+    struct x86_palette palette;
 };
 
 static inline bool vsk_x86_is_shared(const struct vsk_ssa_node *node)
@@ -77,6 +101,12 @@ static inline bool vsk_x86_is_shared(const struct vsk_ssa_node *node)
 static inline bool vsk_x86_is_scalar(const struct vsk_ssa_node *node)
 {
     return vsk_x86_is_shared(node) && node->type != VSK_SSA_FLOAT;
+}
+
+/* Of four lanes, in a vector. */
+static inline unsigned vsk_x86_groups(const struct x86_selector *s)
+{
+    return s->code->lanes / 4;
 }
 
 static inline uint32_t vsk_x86_true(const struct x86_selector *s)
@@ -105,6 +135,7 @@ x86_name vsk_x86_make(struct x86_selector *s, enum x86_class class, struct x86_i
 x86_name vsk_x86_op(struct x86_selector *s, unsigned mnemonic, x86_name a, x86_name b);
 x86_name vsk_x86_op_with(struct x86_selector *s, unsigned mnemonic, x86_name a, x86_name b,
                          unsigned immediate);
+x86_name vsk_x86_op_bits(struct x86_selector *s, unsigned mnemonic, x86_name a, uint32_t bits);
 x86_name vsk_x86_compare(struct x86_selector *s, enum x86_comparison how, x86_name a, x86_name b);
 
 /* On truths: AND, OR, or NOT for `b` and not `a`, where no `b` is true. */
@@ -124,6 +155,12 @@ x86_name vsk_x86_mix(struct x86_selector *s, unsigned components, x86_name yes, 
 
 /* Within each group of four lanes. It is its own inverse. */
 void vsk_x86_transpose(struct x86_selector *s, x86_name vectors[4]);
+
+struct x86_insn vsk_x86_access(unsigned mnemonic, struct x86_address address, unsigned size);
+
+/* Puts `size` bytes, repeated, in one group of `vector`; with no vector yet, in all the groups. */
+x86_name vsk_x86_load_group(struct x86_selector *s, x86_name vector, unsigned group,
+                            struct x86_address address, unsigned size);
 
 /* arithmetic.c */
 
@@ -154,7 +191,16 @@ void vsk_x86_survey_arrays(struct x86_selector *s);
 x86_name vsk_x86_load_vertices(struct x86_selector *s, unsigned reg, unsigned vector);
 void vsk_x86_load_input(struct x86_selector *s, unsigned reg);
 void vsk_x86_store_outputs(struct x86_selector *s, uint32_t outputs);
+
+/* table.c. An OFFSET's rows are an address if it is a scalar, and otherwise a vector: of offsets in
+ * bytes, or of slots in the palette. */
+x86_name vsk_x86_find_rows(struct x86_selector *s, vsk_value offset);
 void vsk_x86_select_indexed(struct x86_selector *s, vsk_value value);
+
+/* palette.c */
+void vsk_x86_load_palette(struct x86_selector *s);
+x86_name vsk_x86_find_slots(struct x86_selector *s, vsk_value offset);
+x86_name vsk_x86_read_palette(struct x86_selector *s, const struct vsk_ssa_node *read);
 
 /* packed.c: the output's four vectors of whole vertices, if they are cheaper to compute as such. */
 bool vsk_x86_pack_output(struct x86_selector *s, unsigned reg, x86_name vectors[4]);

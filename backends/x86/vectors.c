@@ -50,6 +50,11 @@ x86_name vsk_x86_op_with(struct x86_selector *s, unsigned mnemonic, x86_name a, 
         (struct x86_insn){(uint16_t)mnemonic, X86_IMMEDIATE(immediate), .a = a, .b = b});
 }
 
+x86_name vsk_x86_op_bits(struct x86_selector *s, unsigned mnemonic, x86_name a, uint32_t bits)
+{
+    return vsk_x86_op(s, mnemonic, a, vsk_x86_literal(s, X86_VECTOR, bits));
+}
+
 x86_name vsk_x86_compare(struct x86_selector *s, enum x86_comparison how, x86_name a, x86_name b)
 {
     return vsk_x86_make(s, vsk_x86_truth_class(s),
@@ -144,4 +149,36 @@ void vsk_x86_transpose(struct x86_selector *s, x86_name vectors[4])
     vectors[1] = vsk_x86_op_with(s, X86(VSHUFPS), low_01, low_23, HIGH_HALVES);
     vectors[2] = vsk_x86_op_with(s, X86(VSHUFPS), high_01, high_23, LOW_HALVES);
     vectors[3] = vsk_x86_op_with(s, X86(VSHUFPS), high_01, high_23, HIGH_HALVES);
+}
+
+struct x86_insn vsk_x86_access(unsigned mnemonic, struct x86_address address, unsigned size)
+{
+    return (struct x86_insn){(uint16_t)mnemonic, .memory_size = (uint8_t)size,
+                             .displacement = address.displacement, .base = address.base,
+                             .index = address.index};
+}
+
+x86_name vsk_x86_load_group(struct x86_selector *s, x86_name vector, unsigned group,
+                            struct x86_address address, unsigned size)
+{
+    const bool wide = s->code->is_wide;
+    const unsigned pair = wide ? X86(VBROADCASTF32X2) : X86(VBROADCASTSD);
+    const unsigned quad = wide ? X86(VBROADCASTF32X4) : X86(VBROADCASTF128);
+    struct x86_insn load = vsk_x86_access(size == 4   ? X86(VBROADCASTSS)
+                                          : size == 8 ? pair
+                                                      : quad,
+                                          address, size);
+
+    if (vector && wide) {
+        load.tied = vector;
+        load.predicate = vsk_x86_literal(s, X86_MASK, 0xfu << 4 * group);
+    } else if (vector && size == X86_VEC4) {
+        load.mnemonic = X86(VINSERTF128);
+        load.a = vector;
+        load.has_immediate = true;
+        load.immediate = 1;
+    } else if (vector) {
+        return vsk_x86_op_with(s, X86(VBLENDPS), vector, vsk_x86_make(s, X86_VECTOR, load), 0xf0);
+    }
+    return vsk_x86_make(s, X86_VECTOR, load);
 }

@@ -57,7 +57,8 @@ static vsk_status make_kernel(const struct x86_code *code, const struct vsk_buff
         free(kernel);
         return status;
     }
-    kernel->base = (struct vsk_host_kernel){NULL, destroy, code->block, code->workspace_size};
+    kernel->base =
+        (struct vsk_host_kernel){NULL, destroy, code->block, code->workspace_size, code->guesses};
     memcpy(&kernel->base.run, &kernel->code, sizeof kernel->code); /* ISO C has no such cast */
     kernel->code_size = bytes->size;
     if (pool_size)
