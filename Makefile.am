@@ -27,6 +27,14 @@ vskit_LDADD = libinternal.la $(CLI_LIBS)
 completiondir = $(datadir)/bash-completion/completions
 completion_DATA = cli/completion/vskit
 
+# Under this name the program stands in for picasso, for builds that put the folder on their PATH.
+install-exec-hook:
+	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)'
+	ln -sf '$(bindir)/vskit' '$(DESTDIR)$(pkglibexecdir)/picasso'
+
+uninstall-hook:
+	rm -f '$(DESTDIR)$(pkglibexecdir)/picasso'
+
 # The same program, in which a test can make any allocation fail.
 check_PROGRAMS += tests/vskit-scarce
 tests_vskit_scarce_SOURCES = $(vskit_SOURCES) tests/cli/target/scarce.c

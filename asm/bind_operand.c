@@ -66,8 +66,8 @@ static const struct vsk_bank *bare_bank(const struct vsk_scope *scope, const cha
     return NULL;
 }
 
-static bool bind_name(const struct vsk_scope *scope, const struct vsk_expr *name,
-                      bool has_bracket, struct vsk_operand *operand)
+static bool bind_name(const struct vsk_scope *scope, const struct vsk_expr *name, bool has_bracket,
+                      struct vsk_operand *operand)
 {
     unsigned number;
 
@@ -234,8 +234,13 @@ static bool apply_bracket(const struct vsk_scope *scope, const struct vsk_expr *
                    vsk_reg_name(scope->profile, operand->file, operand->number).text);
         return false;
     }
-    if (offset.sum < 0 || offset.sum >= bank->count)
-        return refuse_number(scope, expr->loc, bank, offset.sum);
+    if (offset.sum < 0 || offset.sum >= bank->count) {
+        refuse_number(scope, expr->loc, bank, offset.sum);
+        if (offset.index != VSK_INDEX_NONE)
+            vsk_help(scope->diags, "an instruction holds the register that the index is added to, "
+                                   "so that must exist: move the offset into the index");
+        return false;
+    }
     operand->number = bank->first + (unsigned)offset.sum;
     operand->index = offset.index;
     return true;

@@ -85,15 +85,16 @@ static struct verdict judge(const struct vsk_spec *spec, const struct vsk_line *
     return judge_instruction(spec, tokens, at);
 }
 
-/* Mistakes are left for the binder to report. */
+/* Preprocesses as `syntax` does. Mistakes are left for the binder to report. */
 static vsk_status examine(const struct vsk_spec *spec, const struct vsk_input *input,
-                          const struct vsk_load_options *options, struct verdict *verdict)
+                          const struct vsk_load_options *options, enum vsk_syntax syntax,
+                          struct verdict *verdict)
 {
-    static const struct vsk_listener any_dialect = {VSK_SYNTAX_D3D};
+    const struct vsk_listener listener = {syntax};
     struct vsk_diags unheard = {spec};
     struct vsk_preprocessor pp;
     struct vsk_line line;
-    vsk_status status = vsk_preprocessor_start(&pp, &unheard, input, options, &any_dialect);
+    vsk_status status = vsk_preprocessor_start(&pp, &unheard, input, options, &listener);
 
     while (status == VSK_OK && verdict->strength != PROOF &&
            (status = vsk_preprocess_line(&pp, &line)) == VSK_OK && line.tokens.count) {
@@ -102,6 +103,8 @@ static vsk_status examine(const struct vsk_spec *spec, const struct vsk_input *i
         if (latest.strength > verdict->strength)
             *verdict = latest;
     }
+    if (status == VSK_OK)
+        status = vsk_diags_status(&unheard);
     vsk_preprocessor_release(&pp);
     vsk_diags_release(&unheard);
     return status;
@@ -113,9 +116,15 @@ vsk_status vsk_detect_dialect(const struct vsk_spec *spec, const struct vsk_inpu
 {
     struct verdict verdict = {NO_SIGN, VSK_SYNTAX_VENDOR};
 
-    for (size_t i = 0; i < count && verdict.strength != PROOF; i++)
-        if (examine(spec, &inputs[i], options, &verdict) == VSK_NO_MEMORY)
-            return VSK_NO_MEMORY;
+    for (size_t i = 0; i < count && verdict.strength != PROOF; i++) {
+        vsk_status status = examine(spec, &inputs[i], options, VSK_SYNTAX_D3D, &verdict);
+
+        /* What looked like a broken `# if` may be prose, which picasso's dialect passes over. */
+        if (status == VSK_BAD_INPUT)
+            status = examine(spec, &inputs[i], options, VSK_SYNTAX_PICASSO, &verdict);
+        if (status == VSK_NO_MEMORY)
+            return status;
+    }
     *syntax = verdict.syntax;
     return VSK_OK;
 }

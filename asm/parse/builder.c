@@ -1,6 +1,7 @@
 #include "asm/parse/builder.h"
 
 #include "asm/parse/grammar.h"
+#include "asm/parse/reader.h"
 #include "spec/diagnostics/syntax.h"
 
 /* After a failure the actions go on with a placeholder, and the parser is given no more tokens. */
@@ -94,17 +95,9 @@ static void report_early_end(const struct vsk_builder *b)
 
 static void report_unexpected(const struct vsk_builder *b, const struct vsk_token *token)
 {
-    const unsigned char first = (unsigned char)token->text[0];
-
-    if (first >= ' ' && first <= '~') {
+    if (!vsk_refuse_unprintable(b->diags, token))
         vsk_report(b->diags, VSK_DIAG_SYNTAX, token->loc, "`%.*s` makes no sense here",
                    VSK_TOKEN_TEXT(token));
-    } else if (token->length >= 2 && memcmp(token->text, "\xC2\xA0", 2) == 0) {
-        vsk_report(b->diags, VSK_DIAG_STRAY_CHARACTER, token->loc, "this is a no-break space");
-    } else {
-        vsk_report(b->diags, VSK_DIAG_STRAY_CHARACTER, token->loc,
-                   "the byte 0x%02X is not printable ASCII", first);
-    }
 }
 
 static void refuse_depth(struct vsk_builder *b, struct vsk_loc loc)

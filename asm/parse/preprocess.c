@@ -46,6 +46,9 @@ static vsk_status needs(const struct vsk_preprocessor *pp, const struct directiv
 {
     const struct vsk_token *at = directive->rest.count ? directive->rest.items : directive->name;
 
+    VSK_EACH (token, directive->rest)
+        if (vsk_refuse_unprintable(pp->diags, token))
+            return VSK_OK;
     vsk_report(pp->diags, VSK_DIAG_BAD_DIRECTIVE, at->loc, "`#%.*s` needs %s",
                VSK_TOKEN_TEXT(directive->name), what);
     return VSK_OK;
@@ -301,19 +304,23 @@ static vsk_status pass_pragma(struct vsk_preprocessor *pp, struct vsk_tokens tok
     return VSK_OK;
 }
 
+/* Whether a backslash or a block comment has joined the next line to the one `name` is on. */
+static bool runs_on(const struct vsk_preprocessor *pp, const struct vsk_token *name)
+{
+    return name->text + strcspn(name->text, "\r\n") < pp->reader.ending.text;
+}
+
 static vsk_status refuse_directive(struct vsk_preprocessor *pp, const struct vsk_token *name)
 {
+    const bool is_ignored = pp->listener->syntax == VSK_SYNTAX_PICASSO && !runs_on(pp, name);
     struct vsk_suggestion suggestion = {vsk_arena_string(&pp->scratch, name->text, name->length)};
 
     if (!suggestion.typed)
         return VSK_NO_MEMORY;
     for (size_t i = 0; i < VSK_COUNT(handlers); i++)
         vsk_suggest(&suggestion, handlers[i].name);
-    vsk_report(pp->diags,
-               pp->listener->syntax == VSK_SYNTAX_PICASSO ? VSK_DIAG_IGNORED_LINE
-                                                          : VSK_DIAG_BAD_DIRECTIVE,
-               name->loc, "`#%s%.100s` is not a directive", name->is_spaced ? " " : "",
-               suggestion.typed);
+    vsk_report(pp->diags, is_ignored ? VSK_DIAG_IGNORED_LINE : VSK_DIAG_BAD_DIRECTIVE, name->loc,
+               "`#%s%.100s` is not a directive", name->is_spaced ? " " : "", suggestion.typed);
     if (suggestion.is_close)
         vsk_help(pp->diags, "did you mean `#%s`?", suggestion.best);
     return VSK_OK;
@@ -402,6 +409,11 @@ static vsk_status advance(struct vsk_preprocessor *pp, struct vsk_line *line)
     pp->tokens_read += tokens.count;
     if (tokens.count && vsk_token_is(tokens.items, "#"))
         return run_directive(pp, skip(tokens, 1), line);
+    if (tokens.count && vsk_token_is(tokens.items, "##")) {
+        const struct vsk_token second = {tokens.items->text + 1, 1, tokens.items->loc};
+
+        return is_active(pp) ? refuse_directive(pp, &second) : VSK_OK;
+    }
     if (!tokens.count && pp->reader.ending.kind == VSK_TOKEN_END)
         close_file(pp);
     else if (is_active(pp))

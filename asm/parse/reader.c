@@ -115,3 +115,17 @@ vsk_status vsk_read_line(struct vsk_reader *reader)
         }
     }
 }
+
+bool vsk_refuse_unprintable(struct vsk_diags *diags, const struct vsk_token *token)
+{
+    const unsigned char first = (unsigned char)token->text[0];
+
+    if (first >= ' ' && first <= '~')
+        return false;
+    if (token->length >= 2 && memcmp(token->text, "\xC2\xA0", 2) == 0)
+        vsk_report(diags, VSK_DIAG_STRAY_CHARACTER, token->loc, "this is a no-break space");
+    else
+        vsk_report(diags, VSK_DIAG_STRAY_CHARACTER, token->loc,
+                   "the byte 0x%02X is not printable ASCII", first);
+    return true;
+}

@@ -30,6 +30,9 @@ void vsk_reader_close(struct vsk_reader *reader);
 /* The next line of the innermost file; at its end, an empty one. */
 vsk_status vsk_read_line(struct vsk_reader *reader);
 
+/* Reports the token, and gives true, if it is not printable ASCII. */
+bool vsk_refuse_unprintable(struct vsk_diags *diags, const struct vsk_token *token);
+
 static inline const struct vsk_source_file *vsk_reader_file(const struct vsk_reader *reader)
 {
     return vsk_sources_file(&reader->diags->sources, reader->files[reader->depth - 1].file);

@@ -23,9 +23,9 @@ static const struct vsk_bank *bank_named(const struct vsk_profile *profile, cons
 static bool find_oddly_numbered(const struct vsk_scope *scope, const struct vsk_expr *name,
                                 struct vsk_operand *alias)
 {
-    const struct vsk_bank *bank =
-        name->text[0] && name->text[1] == '0' && name->text[2] ? bank_named(scope->profile, name->text)
-                                                               : NULL;
+    const struct vsk_bank *bank = name->text[0] && name->text[1] == '0' && name->text[2]
+                                      ? bank_named(scope->profile, name->text)
+                                      : NULL;
     char *end;
 
     if (!bank)
@@ -107,6 +107,14 @@ bool vsk_picasso_expect_name(const struct vsk_picasso *picasso, const struct vsk
         vsk_report(picasso->linker.scope.diags, VSK_DIAG_BAD_DECLARATION, expr->loc,
                    "this is not a name");
     return expr->kind == VSK_EXPR_NAME;
+}
+
+const struct vsk_expr *vsk_picasso_without_length(const struct vsk_expr *reg)
+{
+    const bool has_length = reg->kind == VSK_EXPR_MEMBER &&
+                            strncmp(reg->right->text, "xyzw", strlen(reg->right->text)) == 0;
+
+    return has_length ? reg->left : reg;
 }
 
 bool vsk_picasso_arguments(const struct vsk_picasso *picasso, const struct vsk_statement *statement,

@@ -26,12 +26,20 @@ static bool is_decimal(const struct vsk_expr *expr)
     return expr->kind == VSK_EXPR_NUMBER && !expr->text[strspn(expr->text, "0123456789")];
 }
 
+/* `aL` or `a0.x`, but not `a0.r` or `a0 .x`. */
+static bool is_plain_index(const struct vsk_expr *expr)
+{
+    if (expr->kind != VSK_EXPR_MEMBER)
+        return expr->kind == VSK_EXPR_NAME;
+    return strchr("xyXY", expr->right->text[0]) && expr->loc.length == strlen("a0.x");
+}
+
 /* A number, an index register, or a register plus a number. */
 static bool is_simple_offset(const struct vsk_expr *expr)
 {
     if (vsk_expr_is(expr, VSK_EXPR_BINARY, "+"))
-        return expr->left->kind != VSK_EXPR_BINARY && is_decimal(expr->right);
-    return is_decimal(expr) || expr->kind == VSK_EXPR_NAME || expr->kind == VSK_EXPR_MEMBER;
+        return is_plain_index(expr->left) && is_decimal(expr->right);
+    return is_decimal(expr) || is_plain_index(expr);
 }
 
 static void examine_operand(const struct vsk_picasso *picasso, const struct vsk_expr *expr)
@@ -42,7 +50,7 @@ static void examine_operand(const struct vsk_picasso *picasso, const struct vsk_
         if (expr->kind != VSK_EXPR_INDEX || !expr->right)
             continue;
         if (!is_simple_offset(expr->right) || expr->left->kind == VSK_EXPR_INDEX)
-            note(picasso, expr->right, "ignores some or all of this offset");
+            note(picasso, expr->right, "misreads or refuses this offset");
         else if (expr->left->kind == VSK_EXPR_MEMBER)
             note(picasso, expr->left->right, "drops a swizzle that comes before brackets");
     }
@@ -57,29 +65,51 @@ static void examine_values(const struct vsk_picasso *picasso, const struct vsk_e
 {
     for (; value; value = value->next) {
         const struct vsk_expr *magnitude = value->kind == VSK_EXPR_UNARY ? value->left : value;
+        const bool is_spaced = magnitude->loc.offset > value->loc.offset + 1;
 
-        if (magnitude->left || (are_integers && strpbrk(magnitude->text, "xXeE")))
+        if (magnitude->left || is_spaced || strpbrk(magnitude->text, are_integers ? "xX" : "#"))
             note(picasso, value, "stops at the first character that is not part of a number");
         else if (vsk_same_word(magnitude->text, "nan"))
             note(picasso, value, "writes infinity");
     }
 }
 
+static void examine_setemit(const struct vsk_picasso *picasso, const struct vsk_expr *slot)
+{
+    if (slot->kind == VSK_EXPR_BINARY)
+        note(picasso, slot, "reads only the first number");
+    if (slot->next && slot->next->lacks_comma)
+        note(picasso, slot->next, "drops flags that have no comma before them");
+}
+
+/* The first operand that may be a register. Those before it are being declared. */
+static const struct vsk_expr *first_register(const struct vsk_statement *statement)
+{
+    static const char *const namers[] = {".alias", ".in", ".out", ".gsh"};
+    static const char *const setters[] = {".setf", ".seti", ".setb"};
+
+    for (size_t i = 0; i < VSK_COUNT(namers); i++)
+        if (vsk_same_word(statement->name, namers[i]))
+            return statement->operands->next;
+    for (size_t i = 0; i < VSK_COUNT(setters); i++)
+        if (vsk_same_word(statement->name, setters[i]))
+            return statement->operands;
+    return statement->kind == VSK_STATEMENT_INSTRUCTION ? statement->operands : NULL;
+}
+
 void vsk_picasso_note_differences(const struct vsk_picasso *picasso,
                                   const struct vsk_statement *statement)
 {
     const char *name = statement->name;
-    const bool has_operands =
-        statement->kind == VSK_STATEMENT_INSTRUCTION || vsk_same_word(name, ".alias");
 
-    for (const struct vsk_expr *operand = statement->operands; operand; operand = operand->next) {
-        if (operand->kind == VSK_EXPR_GROUP && statement->kind == VSK_STATEMENT_DIRECTIVE)
-            examine_values(picasso, operand->left,
+    if (!statement->operands || statement->kind == VSK_STATEMENT_BROKEN)
+        return;
+    if (vsk_same_word(name, "setemit"))
+        examine_setemit(picasso, statement->operands);
+    for (const struct vsk_expr *reg = first_register(statement); reg; reg = reg->next)
+        examine_operand(picasso, reg);
+    for (const struct vsk_expr *row = statement->operands; row && *name == '.'; row = row->next)
+        if (row->kind == VSK_EXPR_GROUP)
+            examine_values(picasso, row->left,
                            vsk_same_word(name, ".consti") || vsk_same_word(name, ".seti"));
-        else if (has_operands)
-            examine_operand(picasso, operand);
-    }
-    if (statement->operand_count > 1 && statement->operands->next->lacks_comma &&
-        vsk_same_word(name, "setemit"))
-        note(picasso, statement->operands->next, "drops flags that have no comma before them");
 }

@@ -156,12 +156,14 @@ static bool bind_test(struct draft *draft, const struct vsk_expr *expr)
 
     if (!uniform)
         return bind_condition(draft, expr);
-    if (!vsk_operand_in(insn->op, VSK_SLOT_TRUTH) || !vsk_expr_is(expr, VSK_EXPR_UNARY, "!"))
-        return vsk_bind_uniform(draft->scope, expr, uniform->files, insn);
 
-    const bool is_bound = vsk_bind_uniform(draft->scope, expr->left, uniform->files, insn);
+    const bool inverts =
+        vsk_operand_in(insn->op, VSK_SLOT_TRUTH) && vsk_expr_is(expr, VSK_EXPR_UNARY, "!");
+    const bool is_bound =
+        vsk_bind_uniform(draft->scope, vsk_picasso_without_length(inverts ? expr->left : expr),
+                         uniform->files, insn);
 
-    insn->invert = true;
+    insn->invert = inverts;
     return is_bound;
 }
 

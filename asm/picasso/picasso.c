@@ -252,6 +252,8 @@ static vsk_status add_entry(struct vsk_picasso *picasso, const struct vsk_picass
         vsk_help(linker->scope.diags, "write `.proc main`, name another procedure with `.entry`, "
                                       "or mark a library with `.nodvle`");
     }
+    if (picasso->options->as_picasso)
+        vsk_picasso_order_symbols(&entry);
     return VSK_APPEND(&linker->program->arena, linker->program->entries, entry);
 }
 
@@ -270,7 +272,7 @@ static vsk_status add_entries(struct vsk_picasso *picasso)
                    "no file makes a shader");
         vsk_help(diags, "give a file that has code and no `.nodvle`");
     }
-        vsk_picasso_check_library_constants(picasso);
+    vsk_picasso_check_library_constants(picasso);
     return VSK_OK;
 }
 

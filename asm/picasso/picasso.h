@@ -15,9 +15,9 @@ struct vsk_picasso_unit {
     const char *entry_name; /* NULL for `main` */
     const char *end_name;   /* in `.entry FROM TO` */
     struct vsk_loc entry_loc;
-    bool has_content;       /* enough to get a DVLE */
-    bool is_library;        /* `.nodvle` */
-    bool has_own_pools;     /* `.gsh MODE` */
+    bool has_content;   /* enough to get a DVLE */
+    bool is_library;    /* `.nodvle` */
+    bool has_own_pools; /* `.gsh MODE` */
     unsigned first_address;
     unsigned end_address;
     const struct vsk_instruction *macro; /* the last whose constants it was given */
@@ -65,6 +65,9 @@ vsk_status vsk_picasso_name_register(struct vsk_picasso *picasso, const struct v
                                      enum vsk_file file, unsigned number);
 bool vsk_picasso_expect_name(const struct vsk_picasso *picasso, const struct vsk_expr *expr);
 
+/* `v0.xyz` or `i0.x` may tell how much of the register is in use, which changes nothing. */
+const struct vsk_expr *vsk_picasso_without_length(const struct vsk_expr *reg);
+
 /* Lists from `least` to `most` arguments; the rest of `arguments` becomes NULL. */
 bool vsk_picasso_arguments(const struct vsk_picasso *picasso, const struct vsk_statement *statement,
                            size_t least, size_t most, const struct vsk_expr **arguments);
@@ -101,6 +104,9 @@ vsk_picasso_directive vsk_picasso_procedure, vsk_picasso_else, vsk_picasso_end;
 /* instruction.c */
 vsk_status vsk_picasso_instruction(struct vsk_picasso *picasso,
                                    const struct vsk_statement *statement);
+
+/* order.c */
+void vsk_picasso_order_symbols(struct vsk_entry *entry);
 
 /* differences.c */
 void vsk_picasso_note_differences(const struct vsk_picasso *picasso,

@@ -15,15 +15,6 @@ static bool find_free(const struct vsk_scope *scope, enum vsk_file file, unsigne
     return false;
 }
 
-/* `v0.xyz` may tell how long the attribute is, which changes nothing. */
-static const struct vsk_expr *without_length(const struct vsk_expr *reg)
-{
-    const bool has_length = reg->kind == VSK_EXPR_MEMBER &&
-                            strncmp(reg->right->text, "xyzw", strlen(reg->right->text)) == 0;
-
-    return has_length ? reg->left : reg;
-}
-
 vsk_status vsk_picasso_input(struct vsk_picasso *picasso, const struct vsk_statement *statement)
 {
     const struct vsk_scope *scope = &picasso->linker.scope;
@@ -38,7 +29,8 @@ vsk_status vsk_picasso_input(struct vsk_picasso *picasso, const struct vsk_state
         return VSK_OK;
     if (!is_whole ||
         !(arguments[1]
-              ? vsk_bind_register(scope, without_length(arguments[1]), 1u << VSK_FILE_INPUT, &reg)
+              ? vsk_bind_register(scope, vsk_picasso_without_length(arguments[1]),
+                                  1u << VSK_FILE_INPUT, &reg)
               : find_free(scope, VSK_FILE_INPUT, entry->input_mask, name->loc, &reg.number)))
         return vsk_picasso_name(picasso, name->text, name->loc, NULL);
 

@@ -53,7 +53,7 @@
     <wrong>#defin POSITION v0</wrong>
     <right>#define POSITION v0</right>
   </diagnostic>
-  <diagnostic name="ignored-line" severity="warning" command="check --dialect picasso">
+  <diagnostic name="ignored-line" severity="warning">
     <summary>In picasso's dialect, a line that starts with `#` is no directive.</summary>
     <help>start a comment with `;`, and put no blank between `#` and a directive</help>
     <explanation>picasso passes over every such line, so vskit does too, unless a directive's name follows the `#` directly.</explanation>
