@@ -70,7 +70,8 @@ static bool claim_output(const struct vsk_3do_kernel *kernel, struct vsk_3do_job
         if (value && (!is_row || out->fields[i / 4].size != 4))
             return false;
         if (value)
-            rows[count++] = value;
+            rows[out->fields[i / 4].offset / 4 + i % 4] = value;
+        count += value != VSK_NO_VALUE;
     }
     if (count == job->size)
         memcpy(job->rows, rows, sizeof rows);

@@ -55,28 +55,54 @@ static vsk_status set_stride(struct vsk_diags *diags, const char *what, unsigned
     return VSK_OK;
 }
 
+static unsigned end_of(const struct vsk_3do_field *field)
+{
+    return field->offset + field->size * field->components;
+}
+
+static vsk_status check_place(struct vsk_diags *diags, const char *what,
+                              const struct vsk_3do_record *record, unsigned reg)
+{
+    const struct vsk_3do_field *field = &record->fields[reg];
+
+    if (field->offset % field->size)
+        return vsk_report(diags, VSK_DIAG_ARM_LAYOUT, nowhere,
+                          "in %s, the offset %u is not a multiple of %u", what, field->offset,
+                          field->size);
+    for (const struct vsk_3do_field *other = record->fields; other < field; other++)
+        if (other->offset < end_of(field) && field->offset < end_of(other))
+            return vsk_report(diags, VSK_DIAG_ARM_LAYOUT, nowhere,
+                              "in %s, the attributes at offsets %u and %u overlap", what,
+                              other->offset, field->offset);
+    return VSK_OK;
+}
+
 static vsk_status lay_out_record(struct vsk_diags *diags, const char *what, uint32_t registers,
                                  const struct vsk_3do_attribute *attributes, unsigned stride,
                                  struct vsk_3do_record *record)
 {
     unsigned alignment = 1;
-    unsigned end = 0;
+    unsigned next = 0;
+    unsigned size = 0;
 
     for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++) {
         const struct vsk_3do_attribute *attribute = &attributes[reg];
         struct vsk_3do_field *field = &record->fields[reg];
 
         if (attribute->format > VSK_3DO_ABSENT || attribute->components > 4 ||
-            attribute->fraction_bits > 16)
+            attribute->fraction_bits > 16 || attribute->offset > UINT16_MAX)
             return VSK_BAD_ARGUMENT;
         if (!(registers >> reg & 1) || attribute->format == VSK_3DO_ABSENT)
             continue;
         *field = field_for(attribute);
-        field->offset = (end + field->size - 1) / field->size * field->size;
-        end = field->offset + field->size * field->components;
+        field->offset = attribute->is_placed ? attribute->offset
+                                             : (next + field->size - 1) / field->size * field->size;
+        VSK_TRY(check_place(diags, what, record, reg));
+        next = end_of(field);
+        size = next > size ? next : size;
         alignment = field->size > alignment ? field->size : alignment;
     }
-    return set_stride(diags, what, stride, end, alignment, &record->stride);
+    return set_stride(diags, what, stride, size, alignment, &record->stride);
 }
 
 static vsk_status find_position(struct vsk_diags *diags, const struct vsk_program *program,

@@ -11,7 +11,11 @@ void vsk_stream_open(struct vsk_emitter *e, struct vsk_stream *stream, struct vs
 
 void vsk_stream_want(struct vsk_stream *stream, const struct vsk_3do_field *field, unsigned lane)
 {
-    stream->wanted |= UINT64_C(1) << (field->offset + field->size * lane) / 4;
+    const unsigned word = (field->offset + field->size * lane) / 4;
+
+    if (word >= VSK_VERTEX_WORDS)
+        return;
+    stream->wanted |= UINT64_C(1) << word;
     stream->starts |= UINT64_C(1) << field->offset / 4;
 }
 

@@ -1,11 +1,11 @@
 #include "cli/targets/3do.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/data.h"
 #include "cli/data/names.h"
+#include "cli/targets/record.h"
 #include "cli/targets/target.h"
 
 enum {
@@ -15,8 +15,8 @@ enum {
 
 const struct cli_option cli_3do_options[] = {
     {"syntax", 0, "gnu|armasm", "3DO: the assembler to write for (default: gnu)"},
-    {"attribute", 0, "NAME:FORMAT",
-     "3DO: an input's or output's format, such as fixed3, ubyte4, short2.8 or none; repeatable"},
+    {"in-layout", 0, "LIST", "an input vertex, such as v0:fixed3,v1:short2.8,v2:ubyte4,pad4"},
+    {"out-layout", 0, "LIST", "an output vertex, such as o0:fixed3,o1:ubyte4.8"},
     {"range", 0, "NAME=LOW:HIGH", "3DO: promise the bounds of an input or a uniform; repeatable"},
     {"in-stride", 0, "N", "bytes from one input vertex to the next"},
     {"out-stride", 0, "N", "bytes from one output vertex, or cel block, to the next"},
@@ -30,10 +30,11 @@ const struct cli_option cli_3do_options[] = {
     {0},
 };
 
-/* Finds the name that comes before the last `separator` of `text`, and gives what follows. */
-static vsk_status read_name(struct cli *cli, const struct vsk_shader *shader, unsigned kinds,
-                            const char *text, const char *separator, struct cli_reference *found)
+/* The input or float uniform that is named from `text` up to `separator`. */
+static vsk_status read_name(struct cli *cli, const struct vsk_shader *shader, const char *text,
+                            const char *separator, struct cli_reference *found)
 {
+    const unsigned kinds = CLI_INPUTS | 1 << VSK_FLOAT_REGISTER;
     const size_t length = (size_t)(separator - text);
     char *name;
 
@@ -46,49 +47,48 @@ static vsk_status read_name(struct cli *cli, const struct vsk_shader *shader, un
     return cli_refuse_reference(cli, shader, kinds, name, (struct vsk_place){0});
 }
 
-static bool read_format(const char *text, struct vsk_3do_attribute *attribute)
+/* A format, a count of components and, for a narrow one, perhaps `.` and its fraction bits. */
+static bool read_type(const char *type, void *field, unsigned *size, unsigned *count)
 {
-    static const char *const names[] = {"fixed", "short", "ushort", "byte", "ubyte", "none"};
-    const size_t length = strcspn(text, "0123456789.");
-    const char *rest = text + length;
-    char *end;
+    static const char *const names[] = {"fixed", "short", "ushort", "byte", "ubyte"};
+    enum vsk_3do_format format = VSK_3DO_FIXED;
+    unsigned long bits = 0;
+    char *end = NULL;
 
-    for (*attribute = (struct vsk_3do_attribute){0};
-         strlen(names[attribute->format]) != length ||
-         strncasecmp(names[attribute->format], text, length) != 0;
-         attribute->format++)
-        if (attribute->format == VSK_3DO_ABSENT)
+    while (strncasecmp(type, names[format], strlen(names[format])) != 0)
+        if (++format == VSK_3DO_ABSENT)
             return false;
-    if (*rest >= '1' && *rest <= '4')
-        attribute->components = (unsigned)(*rest++ - '0');
-    if (*rest != '.' || attribute->format == VSK_3DO_FIXED)
-        return !*rest;
-
-    const unsigned long bits = strtoul(rest + 1, &end, 10);
-
-    attribute->fraction_bits = (unsigned)bits;
-    return end > rest + 1 && !*end && bits <= MOST_FRACTION_BITS;
+    type += strlen(names[format]);
+    if (*type < '1' || *type > '4')
+        return false;
+    *count = (unsigned)(*type++ - '0');
+    *size = format == VSK_3DO_FIXED ? 4 : format <= VSK_3DO_U16 ? 2 : 1;
+    if (*type == '.' && format != VSK_3DO_FIXED)
+        bits = strtoul(type + 1, &end, 10);
+    *(struct vsk_3do_attribute *)field = (struct vsk_3do_attribute){format, *count, (unsigned)bits};
+    return !*type || (end && end > type + 1 && !*end && bits <= MOST_FRACTION_BITS);
 }
 
-static vsk_status read_attribute(struct cli *cli, const struct vsk_shader *shader, const char *text,
-                                 struct vsk_3do_options *options)
+/* Registers that the list leaves out are absent. */
+static vsk_status read_layout(struct cli *cli, const struct vsk_shader *shader,
+                              enum vsk_register_kind kind, struct vsk_3do_attribute *attributes,
+                              unsigned *stride)
 {
-    const char *colon = strrchr(text, ':');
-    struct vsk_3do_attribute attribute;
-    struct cli_reference found;
+    const struct cli_record_syntax syntax = {
+        kind == VSK_INPUT_REGISTER ? "in-layout" : "out-layout", kind, "fixed3, ubyte4 or short2.8",
+        read_type, sizeof *attributes};
+    struct cli_record record;
 
-    if (!colon || !read_format(colon + 1, &attribute))
-        return cli_usage_error(
-            cli,
-            "--attribute takes NAME:FORMAT, not `%s`; a format is none, or fixed, "
-            "short, ushort, byte or ubyte, then 1 to 4 components, then for "
-            "the narrow ones .0 to .16 fraction bits",
-            text);
-    CLI_TRY(read_name(cli, shader, CLI_INPUTS | CLI_OUTPUTS, text, colon, &found));
-    if (found.names_components)
-        return cli_usage_error(cli, "--attribute takes a whole register, not `%s`", text);
-    for (unsigned reg = found.first; reg < found.first + found.count; reg++)
-        (found.kind == VSK_INPUT_REGISTER ? options->inputs : options->outputs)[reg] = attribute;
+    if (!cli_has(cli, syntax.option))
+        return VSK_OK;
+    CLI_TRY(cli_read_record(cli, shader, &syntax, attributes, &record));
+    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++) {
+        if (!(record.registers >> reg & 1))
+            attributes[reg].format = VSK_3DO_ABSENT;
+        attributes[reg].is_placed = true;
+        attributes[reg].offset = record.offsets[reg];
+    }
+    *stride = record.size;
     return VSK_OK;
 }
 
@@ -110,7 +110,6 @@ static bool read_bounds(const char *text, struct vsk_3do_range *range)
 static vsk_status read_range(struct cli *cli, const struct vsk_shader *shader, const char *text,
                              struct vsk_3do_range *range)
 {
-    const unsigned kinds = CLI_INPUTS | 1 << VSK_FLOAT_REGISTER;
     const char *equals = strrchr(text, '=');
     const char *dots = strstr(text, "..");
     struct cli_reference first;
@@ -119,10 +118,10 @@ static vsk_status read_range(struct cli *cli, const struct vsk_shader *shader, c
     if (!equals || !read_bounds(equals + 1, range))
         return cli_usage_error(
             cli, "--range takes NAME=LOW:HIGH, in that order and within +-32768, not `%s`", text);
-    CLI_TRY(read_name(cli, shader, kinds, text, dots ? dots : equals, &first));
+    CLI_TRY(read_name(cli, shader, text, dots ? dots : equals, &first));
     last = first;
     if (dots)
-        CLI_TRY(read_name(cli, shader, kinds, dots + 2, equals, &last));
+        CLI_TRY(read_name(cli, shader, dots + 2, equals, &last));
     if (last.kind != first.kind || last.first < first.first)
         return cli_usage_error(cli, "--range takes registers of one kind, in order, not `%s`",
                                text);
@@ -149,8 +148,8 @@ vsk_status cli_3do_settings(struct cli *cli, const struct vsk_shader *shader,
         .micro_cels = cli_has(cli, "micro"),
         .cull = cli_choice(cli, "cull", VSK_3DO_CULL_BACK),
     };
-    for (size_t cursor = 0; (text = cli_next_value(cli, "attribute", &cursor));)
-        CLI_TRY(read_attribute(cli, shader, text, options));
+    CLI_TRY(read_layout(cli, shader, VSK_INPUT_REGISTER, options->inputs, &options->in_stride));
+    CLI_TRY(read_layout(cli, shader, VSK_OUTPUT_REGISTER, options->outputs, &options->out_stride));
     for (size_t cursor = 0; (text = cli_next_value(cli, "range", &cursor));)
         CLI_TRY(read_range(cli, shader, text, &ranges[options->range_count++]));
     CLI_TRY(cli_number(cli, "in-stride", 1, LARGEST_NUMBER, &options->in_stride));
@@ -181,6 +180,7 @@ static vsk_status check_usage(const struct cli *cli, enum vsk_3do_output output)
         {"micro", QUADS | SPRITES | GRID},
         {"viewport", QUADS | SPRITES | GRID},
         {"cull", QUADS},
+        {"out-layout", VERTICES},
         {"matrix-engine", VERTICES | QUADS | SPRITES},
         {"in-stride", VERTICES | QUADS | SPRITES},
     };
@@ -202,6 +202,8 @@ vsk_status cli_3do_compile(struct cli *cli, const struct vsk_shader *shader,
     const bool is_grid = options->output == VSK_3DO_GRID;
 
     CLI_TRY(check_usage(cli, options->output));
+    if (cli_has(cli, "numeric") || cli_has(cli, "max-steps"))
+        return cli_usage_error(cli, "a 3DO kernel is always 16.16, and has no step limit");
     if ((is_grid || options->output == VSK_3DO_QUADS) && !options->cel_width)
         return cli_usage_error(cli, "quads and grids need --cel-size");
     if (is_grid && !options->columns)

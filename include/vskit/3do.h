@@ -23,6 +23,8 @@ struct vsk_3do_attribute {
     enum vsk_3do_format format;
     unsigned components;    /* 0 for all four */
     unsigned fraction_bits; /* of an 8-bit or 16-bit format: 0 to 16 */
+    bool is_placed;         /* it lies at `offset`, and the next one follows it */
+    unsigned offset;
 };
 
 /* The caller's promise that some inputs or float uniforms stay within bounds. Later ones win. */

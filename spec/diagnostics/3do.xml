@@ -56,15 +56,33 @@
       mul o0, r0, v0
     </right>
   </diagnostic>
-  <diagnostic name="outside-range" severity="warning">
+  <diagnostic name="outside-range" severity="warning" command="bash">
     <summary>Data given to a kernel lies outside its declared range or its format.</summary>
     <help>widen the `--range` or the format; the kernel's results are not the shader's</help>
     <explanation>Ranges are promises. The kernel leaves out the work that they make needless, and
       does not test them.</explanation>
+    <wrong>
+      vskit time examples/transform.pica --target 3do --inputs examples/transform.csv \
+          --range inPos=0:0.5
+    </wrong>
+    <right>
+      vskit time examples/transform.pica --target 3do --inputs examples/transform.csv \
+          --range inPos=-100:100
+    </right>
   </diagnostic>
-  <diagnostic name="arm-endless" severity="error">
+  <diagnostic name="arm-endless" severity="error" command="bash">
     <summary>A kernel does not finish a vertex.</summary>
     <help>check that the loop's test can come true in 16.16, with these uniforms and inputs</help>
+    <wrong>
+      printf '%s\n' 'def c0, 0.000001, 1, 0, 0' 'mov r0, c0.z' 'again:' 'add r0, c0.x, r0' \
+          'cmp 4, 4, c0.y, r0' 'jpc 1, 1, 0, again' 'mov o0, r0' >loop.vsh
+      vskit time loop.vsh --target 3do
+    </wrong>
+    <right>
+      printf '%s\n' 'def c0, 0.125, 1, 0, 0' 'mov r0, c0.z' 'again:' 'add r0, c0.x, r0' \
+          'cmp 4, 4, c0.y, r0' 'jpc 1, 1, 0, again' 'mov o0, r0' >loop.vsh
+      vskit time loop.vsh --target 3do
+    </right>
   </diagnostic>
   <diagnostic name="matrix-engine-unused" severity="warning"
               command="compile --target 3do --matrix-engine">
@@ -97,16 +115,22 @@
       .end
     </right>
   </diagnostic>
-  <diagnostic name="kernel-cel-size" severity="error">
+  <diagnostic name="kernel-cel-size" severity="error" command="bash">
     <summary>A cel or a grid is larger than the hardware can hold.</summary>
     <help>cut the picture into smaller cels, or use fewer of them</help>
     <explanation>A cel's preamble has 11 bits for its width and 10 for its height, and positions
       are 16.16.</explanation>
+    <wrong>
+      vskit compile examples/transform.pica --target 3do --cels quads --cel-size 4096x16
+    </wrong>
+    <right>
+      vskit compile examples/transform.pica --target 3do --cels quads --cel-size 2048x16
+    </right>
   </diagnostic>
   <diagnostic name="grid-inputs" severity="error"
               command="compile --target 3do --cels grid --grid 8x8 --cel-size 4">
     <summary>The position of a grid depends on more than one input.</summary>
-    <help>make the other a uniform, or drop it with `--attribute NAME:none`</help>
+    <help>make the other a uniform, or give only the position in `--in-layout`</help>
     <wrong>
       mov r0, v0
       add o0, r0, v1

@@ -46,6 +46,18 @@ static void run_reference(const struct vsk_shader *shader, struct trial *t)
     vsk_runner_destroy(runner);
 }
 
+/* In any order, with gaps that may be long. */
+static void scatter(struct random *random, struct vsk_3do_attribute *attributes)
+{
+    const unsigned spacing = random_below(random, 2) ? 16 : 16 + 4 * random_below(random, 50);
+    const unsigned order = random_below(random, INPUTS);
+
+    for (unsigned reg = 0; reg < INPUTS; reg++) {
+        attributes[reg].is_placed = true;
+        attributes[reg].offset = spacing * (reg ^ order);
+    }
+}
+
 /* Formats that hold tame data exactly, and outputs up to 8. */
 static void choose_layout(struct trial *t)
 {
@@ -67,6 +79,11 @@ static void choose_layout(struct trial *t)
 
         t->options.outputs[reg] = formats[random_below(random, VSK_COUNT(formats))];
         t->options.outputs[reg].components = random_below(random, 5);
+    }
+    if (!random_below(random, 3)) {
+        scatter(random, t->options.inputs);
+        scatter(random, t->options.outputs);
+        return;
     }
     t->options.in_stride = random_below(random, 4) ? 0 : 64 + 4 * random_below(random, 9);
     t->options.out_stride = random_below(random, 4) ? 0 : 48 + 4 * random_below(random, 9);

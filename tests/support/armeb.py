@@ -12,6 +12,8 @@ from harness import SOURCE, VSKIT
 
 Vector = Sequence[float]
 CODES = {'int': 'i', 'short': 'h', 'unsigned short': 'H', 'signed char': 'b', 'unsigned char': 'B'}
+S, N, I = 1, 2, 1  # clocks a cycle
+TEXT = 0x10000
 
 
 def fixed(*values: float) -> bytes:
@@ -78,3 +80,37 @@ class Kernel:
         fields = self.fields('OUT')
         return [{name: [x / scale for x in struct.unpack_from(layout, out, n * stride + offset)]
                  for name, offset, layout, scale in fields} for n in range(len(vertices))]
+
+    def clocks(self, log: str) -> int:
+        """Counts the kernel's clocks in a trace made with `trace(log)`, by the ARM60 data sheet."""
+        self.tool('arm-none-eabi-objcopy', '-O', 'binary', '-j', '.text', 'kernel.elf', 'text')
+        text = (self.folder / 'text').read_bytes()
+        symbols = subprocess.check_output(['arm-none-eabi-nm', self.folder / 'kernel.elf'], text=True)
+        start = int(re.findall(r'(\w+) T kernel$', symbols, re.M)[0], 16)
+        values = [int(x, 16) for x in re.findall(r'=(\w{8})', (self.folder / log).read_text())]
+        states = (values[at:at + 17] for at in range(0, len(values), 17))
+        return sum(instruction_clocks(struct.unpack_from('>I', text, state[15] - TEXT)[0], state)
+                   for state in states if state[15] >= start)
+
+
+def trace(log: str) -> List[str]:
+    """qemu's options to log the registers before each instruction."""
+    return ['-singlestep', '-d', 'cpu,nochain', '-D', log]
+
+
+def instruction_clocks(word: int, state: Sequence[int]) -> int:
+    """`state` is r0 to r15 and the status register. A system call counts only as a branch."""
+    n, z, c, v = (bool(state[16] >> bit & 1) for bit in (31, 30, 29, 28))
+    if [z, c, n, v, c and not z, n == v, n == v and not z, True][word >> 29] == word >> 28 & 1:
+        return S
+    kind, loads = word >> 25 & 7, word >> 20 & 1
+    if word & 0x0fc000f0 == 0x90:
+        return S + I * min(16, state[word >> 8 & 15].bit_length() // 2 + 1)
+    if kind < 2:
+        return S + I * (kind == 0 and word >> 4 & 1) + (S + N) * (word >> 12 & 15 == 15)
+    if kind < 4:
+        return S + N + I if loads else 2 * N
+    if kind == 4:
+        count = bin(word & 0xffff).count('1')
+        return count * S + N + I + (S + N) * (word >> 15 & 1) if loads else (count - 1) * S + 2 * N
+    return 2 * S + N
