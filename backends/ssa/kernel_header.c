@@ -144,10 +144,14 @@ void vsk_kernel_header_open(struct vsk_text *text, const struct vsk_kernel_heade
                         header->attribute);
     vsk_text_printf(text,
                     ";\n    unsigned char i[%u][4]; /* count, start, step, unused */\n"
-                    "    unsigned b;            /* a bit a register */\n};\n\n"
-                    "void %s(const struct %s_uniforms *uniforms, const void *in, void *out, "
+                    "    unsigned b;            /* a bit a register */\n",
+                    layout.integers);
+    if (header->last_member)
+        vsk_text_printf(text, "    %s\n", header->last_member);
+    vsk_text_printf(text,
+                    "};\n\n%s %s(const struct %s_uniforms *uniforms, const void *in, void *out, "
                     "unsigned count);\n",
-                    layout.integers, name, name);
+                    header->result_type ? header->result_type : "void", name, name);
 }
 
 void vsk_kernel_header_close(struct vsk_text *text)

@@ -27,6 +27,8 @@ struct vsk_kernel_header {
     const char *attribute;   /* for `c` under GCC, such as "aligned(8)"; or NULL */
     const struct vsk_entry *entry;
     const struct vsk_ssa *ssa;
+    const char *result_type; /* NULL for void */
+    const char *last_member; /* of the uniforms, as a line of C; or NULL */
 };
 
 /* The include guard, `extern "C"`, NAME_UNIFORM_x for each declared uniform x, the struct and the

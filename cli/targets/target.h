@@ -13,10 +13,10 @@ struct cli_target {
                        struct vsk_timeline **timeline);
 };
 
-__attribute__((weak)) extern const struct cli_target cli_sh4_target;
 extern const struct cli_target cli_3do_target;
-__attribute__((weak)) extern const struct cli_option cli_sh4_options[];
 extern const struct cli_option cli_3do_options[];
+extern const struct cli_target cli_sh4_target;
+extern const struct cli_option cli_sh4_options[];
 
 /* The console that --target names, or NULL for the PICA200. */
 vsk_status cli_find_target(const struct cli *cli, const struct cli_target **target);

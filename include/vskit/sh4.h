@@ -4,4 +4,86 @@
 
 #include "vskit/time.h"
 
+/* Components are little-endian. */
+enum vsk_sh4_format {
+    VSK_SH4_FLOAT,
+    VSK_SH4_S16,
+    VSK_SH4_U16,
+    VSK_SH4_S8,
+    VSK_SH4_U8,
+    VSK_SH4_ARGB,   /* one word, 0xAARRGGBB, read as (r, g, b, a) / 255 */
+    VSK_SH4_ABSENT, /* takes no room: an input reads (0, 0, 0, 1), and an output is dropped */
+};
+
+/* Attributes lie in register order, each aligned to the size of its components. */
+struct vsk_sh4_attribute {
+    enum vsk_sh4_format format; /* of an output: float, ARGB or absent */
+    unsigned components;        /* 0 for all four */
+    bool normalised;            /* an integer is divided by the largest that its format holds */
+    bool is_placed;             /* it lies at `offset`, and the next one follows it */
+    unsigned offset;
+};
+
+enum vsk_sh4_vertex {
+    VSK_SH4_REGISTERS, /* the outputs, as their attributes say */
+    VSK_SH4_XYZ,       /* three floats: x / w, y / w and 1 / w */
+    VSK_SH4_PVR,       /* a 32-byte PowerVR vertex */
+};
+
+/* How 1 / w is found. With any but the first, a position in VSK_SH4_REGISTERS becomes
+ * (x / w, y / w, z / w, 1 / w). */
+enum vsk_sh4_divide {
+    VSK_SH4_DIVIDE_DEFAULT, /* none in VSK_SH4_REGISTERS, otherwise the next */
+    VSK_SH4_DIVIDE_AUTO,    /* the faster of the two that keep the sign */
+    VSK_SH4_DIVIDE_FDIV,
+    VSK_SH4_DIVIDE_FSRRA, /* of w squared, which gives 1 / |w| */
+    VSK_SH4_DIVIDE_FSRRA_SIGNED,
+};
+
+/* Where four constant registers come from. Elsewhere than the uniforms they are in XMTRX order. */
+enum vsk_sh4_matrix {
+    VSK_SH4_MATRIX_UNIFORMS,
+    VSK_SH4_MATRIX_POINTER, /* the uniforms' `matrix` points to them */
+    VSK_SH4_MATRIX_LOADED,  /* XMTRX holds them, and keeps them */
+};
+
+/* All zero is a valid choice. */
+struct vsk_sh4_options {
+    bool fast; /* sums may be regrouped, so that matrices in a row are multiplied once a call */
+    struct vsk_sh4_attribute inputs[VSK_ATTRIBUTES];
+    struct vsk_sh4_attribute outputs[VSK_ATTRIBUTES];
+    unsigned in_stride;  /* in bytes; 0 for that of a C struct of the attributes */
+    unsigned out_stride; /* likewise */
+    enum vsk_sh4_matrix matrix;
+    unsigned matrix_register; /* the first of the four */
+
+    enum vsk_sh4_vertex vertex;
+    enum vsk_sh4_divide divide;
+    unsigned viewport_width; /* not 0: the position is in clip space, y up, not in pixels */
+    unsigned viewport_height;
+
+    /* For VSK_SH4_PVR. */
+    bool store_queues;   /* `out` is in the store queues, and each vertex is sent on */
+    bool copies_command; /* from `command_offset` in the input; otherwise a call is one strip */
+    unsigned command_offset;
+    float near; /* above 0: the kernel gives the number of vertices whose w is less */
+    bool clip;  /* adds a second kernel that does not divide, and a clipper; needs `near` */
+};
+
+/* The selected entry point, compiled. It borrows the shader. */
+struct vsk_sh4_kernel;
+
+VSK_API vsk_status vsk_sh4_compile(const struct vsk_shader *shader,
+                                   const struct vsk_sh4_options *options,
+                                   struct vsk_sh4_kernel **kernel);
+VSK_API void vsk_sh4_kernel_destroy(struct vsk_sh4_kernel *kernel);
+
+/* Source for the GNU assembler, and its C header. */
+VSK_API vsk_status vsk_sh4_write(const struct vsk_sh4_kernel *kernel, const char *name,
+                                 struct vsk_buffer *assembly, struct vsk_buffer *header);
+
+/* One trip round each vertex loop, once it has settled, with all data in the cache. */
+VSK_API vsk_status vsk_sh4_time(const struct vsk_sh4_kernel *kernel,
+                                struct vsk_timeline **timeline);
+
 #endif

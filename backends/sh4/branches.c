@@ -1,0 +1,236 @@
+#include <string.h>
+
+#include "backends/sh4/passes.h"
+
+/* How far a branch reaches, in bytes, with a margin for the instructions that it becomes. */
+enum reach {
+    NEAR,   /* as it is */
+    MIDDLE, /* by BRA */
+    FAR,    /* by BRAF */
+};
+
+enum {
+    CONDITIONAL_REACH = 248,
+    BRA_REACH = 4080,
+    FAR_SIZE = 14, /* five instructions to make the distance, the BRAF and its slot */
+};
+
+struct lowering {
+    struct vsk_sh4_routine *routine;
+    struct vsk_sh4_code source;
+    int32_t source_labels;
+    uint8_t *reaches;   /* by place in the source */
+    int32_t *branches;  /* likewise: the address of each branch */
+    int32_t *addresses; /* by label of the source, as the last round found them */
+    int32_t address;
+    bool changed;
+};
+
+static bool is_conditional(const struct vsk_sh4_insn *insn)
+{
+    return insn->op == SH4_BT || insn->op == SH4_BF;
+}
+
+static enum vsk_sh4_op opposite(enum vsk_sh4_op op)
+{
+    return op == SH4_BT ? SH4_BF : SH4_BT;
+}
+
+/* Whether only labels lie between `at` and that one. */
+static bool falls_to(const struct vsk_sh4_code *code, size_t at, int32_t label)
+{
+    while (++at < code->count && code->items[at].op == SH4_LABEL)
+        if (code->items[at].imm == label)
+            return true;
+    return false;
+}
+
+static bool is_idle_move(const struct vsk_sh4_insn *insn)
+{
+    return (insn->op == SH4_MOV || insn->op == SH4_FMOV) && insn->m == insn->n;
+}
+
+static bool tidy_once(struct vsk_sh4_code *code, bool *targets)
+{
+    const size_t before = code->count;
+    size_t kept = 0;
+
+    for (size_t at = 0; at < code->count; at++) {
+        struct vsk_sh4_insn insn = code->items[at];
+
+        if (is_conditional(&insn) && at + 1 < code->count && code->items[at + 1].op == SH4_BRA &&
+            falls_to(code, at + 1, insn.imm)) {
+            insn.op = opposite(insn.op);
+            insn.imm = code->items[++at].imm;
+        }
+        if (is_idle_move(&insn) || (vsk_sh4_is_branch(&insn) && falls_to(code, at, insn.imm)))
+            continue;
+        if (vsk_sh4_is_branch(&insn))
+            targets[insn.imm] = true;
+        code->items[kept++] = insn;
+    }
+    code->count = 0;
+    for (size_t at = 0; at < kept; at++)
+        if (code->items[at].op != SH4_LABEL || targets[code->items[at].imm])
+            code->items[code->count++] = code->items[at];
+    return code->count < before;
+}
+
+void vsk_sh4_tidy(struct vsk_sh4_routine *routine)
+{
+    bool *targets = VSK_SH4_NEW(routine, bool, (size_t)routine->labels + 1);
+
+    while (routine->status == VSK_OK && tidy_once(&routine->code, targets))
+        memset(targets, 0, ((size_t)routine->labels + 1) * sizeof *targets);
+}
+
+bool vsk_sh4_fits_slot(const struct vsk_sh4_insn *insn, const struct vsk_sh4_effects *effects)
+{
+    for (unsigned i = 0; i < effects->write_count; i++)
+        if (effects->writes[i] == VSK_SH4_T)
+            return false;
+    return vsk_sh4_is_plain(insn) && !insn->guard && insn->op != SH4_MOVA;
+}
+
+static void put(struct lowering *l, struct vsk_sh4_insn insn)
+{
+    vsk_sh4_append(l->routine, insn);
+    l->address += insn.op == SH4_LABEL ? 0 : 2;
+}
+
+/* A branch within its reach, with `slot` if that is not NULL. */
+static void put_branch(struct lowering *l, struct vsk_sh4_insn branch,
+                       const struct vsk_sh4_insn *slot)
+{
+    if (slot && is_conditional(&branch))
+        branch.op = branch.op == SH4_BT ? SH4_BT_S : SH4_BF_S;
+    put(l, branch);
+    if (vsk_sh4_has_slot(&branch))
+        put(l, slot ? *slot : (struct vsk_sh4_insn){SH4_NOP, .loc = branch.loc});
+}
+
+static void put_far_jump(struct lowering *l, int32_t label)
+{
+    const int32_t distance = l->addresses[label] - (l->address + FAR_SIZE);
+    const int32_t low = ((distance & 0xff) ^ 0x80) - 0x80;
+    const int32_t middle = ((((distance - low) / 256) & 0xff) ^ 0x80) - 0x80;
+
+    put(l, (struct vsk_sh4_insn){SH4_MOV_IMM, .imm = ((distance - low) / 256 - middle) / 256});
+    put(l, (struct vsk_sh4_insn){SH4_SHLL8});
+    put(l, (struct vsk_sh4_insn){SH4_ADD_IMM, .imm = middle});
+    put(l, (struct vsk_sh4_insn){SH4_SHLL8});
+    put(l, (struct vsk_sh4_insn){SH4_ADD_IMM, .imm = low});
+    put_branch(l, (struct vsk_sh4_insn){SH4_BRAF, .imm = label}, NULL);
+}
+
+/* The branch at `at` in the source. One out of reach goes round a jump. */
+static void lower_branch(struct lowering *l, size_t at, const struct vsk_sh4_insn *slot)
+{
+    struct vsk_sh4_insn branch = l->source.items[at];
+
+    l->branches[at] = l->address;
+    if (l->reaches[at] == NEAR) {
+        put_branch(l, branch, slot);
+        return;
+    }
+
+    const int32_t around = vsk_sh4_new_label(l->routine);
+
+    if (is_conditional(&branch)) {
+        put(l, (struct vsk_sh4_insn){opposite(branch.op), .imm = around, .loc = branch.loc});
+        branch.op = SH4_BRA;
+    }
+
+    /* The slot of a conditional branch runs either way, so here it cannot be the jump's. */
+    if (l->reaches[at] == MIDDLE)
+        put_branch(l, branch, NULL);
+    else
+        put_far_jump(l, branch.imm);
+    put(l, (struct vsk_sh4_insn){SH4_LABEL, .imm = around});
+}
+
+static void lower_guard(struct lowering *l, struct vsk_sh4_insn insn,
+                        const struct vsk_sh4_insn *slot)
+{
+    const int32_t around = vsk_sh4_new_label(l->routine);
+    const enum vsk_sh4_op op = insn.guard == VSK_SH4_IF_T ? SH4_BF : SH4_BT;
+
+    put_branch(l, (struct vsk_sh4_insn){op, .imm = around, .guard = insn.guard, .loc = insn.loc},
+               slot);
+    insn.guard = VSK_SH4_ALWAYS;
+    put(l, insn);
+    put(l, (struct vsk_sh4_insn){SH4_LABEL, .imm = around});
+}
+
+static bool goes_in_slot(const struct lowering *l, size_t at)
+{
+    const struct vsk_sh4_insn *insn = &l->source.items[at];
+    const struct vsk_sh4_effects effects = vsk_sh4_effects(l->routine->machine, insn);
+
+    return at + 1 < l->source.count && vsk_sh4_fits_slot(insn, &effects) &&
+           (insn[1].guard || (vsk_sh4_is_branch(&insn[1]) && l->reaches[at + 1] == NEAR));
+}
+
+static void lower_all(struct lowering *l)
+{
+    l->routine->code.count = 0;
+    l->routine->labels = l->source_labels;
+    l->address = 0;
+    for (size_t at = 0; at < l->source.count; at++) {
+        const struct vsk_sh4_insn *slot = goes_in_slot(l, at) ? &l->source.items[at++] : NULL;
+        const struct vsk_sh4_insn *insn = &l->source.items[at];
+
+        if (insn->op == SH4_LABEL) {
+            l->changed |= l->addresses[insn->imm] != l->address;
+            l->addresses[insn->imm] = l->address;
+        }
+        if (insn->guard)
+            lower_guard(l, *insn, slot);
+        else if (vsk_sh4_is_branch(insn))
+            lower_branch(l, at, slot);
+        else if (insn->op != SH4_ALIGN)
+            put(l, *insn);
+        else if (l->address % 4)
+            put(l, (struct vsk_sh4_insn){SH4_NOP});
+    }
+}
+
+static void widen(struct lowering *l)
+{
+    for (size_t at = 0; at < l->source.count; at++) {
+        const struct vsk_sh4_insn *insn = &l->source.items[at];
+
+        if (!is_conditional(insn) && insn->op != SH4_BRA)
+            continue;
+
+        const int32_t distance = __builtin_abs(l->addresses[insn->imm] - l->branches[at]);
+        const enum reach needed = distance > BRA_REACH                                   ? FAR
+                                  : distance > CONDITIONAL_REACH && is_conditional(insn) ? MIDDLE
+                                                                                         : NEAR;
+
+        if (needed > l->reaches[at]) {
+            l->reaches[at] = (uint8_t)needed;
+            l->changed = true;
+        }
+    }
+}
+
+void vsk_sh4_lower_branches(struct vsk_sh4_routine *routine)
+{
+    const struct vsk_sh4_code source = vsk_sh4_take_code(routine);
+    struct lowering l = {
+        routine,
+        source,
+        routine->labels,
+        VSK_SH4_NEW(routine, uint8_t, source.count),
+        VSK_SH4_NEW(routine, int32_t, source.count),
+        VSK_SH4_NEW(routine, int32_t, (size_t)routine->labels + 1),
+        .changed = true,
+    };
+
+    while (l.changed && routine->status == VSK_OK) {
+        l.changed = false;
+        lower_all(&l);
+        widen(&l);
+    }
+}

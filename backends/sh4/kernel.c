@@ -1,0 +1,118 @@
+#include "backends/sh4/kernel.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "spec/diagnostics/sh4.h"
+
+enum {
+    MAX_NODES = 20000
+};
+
+struct compiler {
+    struct vsk_sh4_kernel *kernel;
+    const struct vsk_entry *entry;
+    struct vsk_sh4_layout layout;
+    struct vsk_ssa *ssa;
+};
+
+static void destroy_function(struct vsk_sh4_function *function)
+{
+    if (function) {
+        vsk_arena_release(&function->job.ssa.arena);
+        vsk_arena_release(&function->arena);
+    }
+    free(function);
+}
+
+static vsk_status compile_function(const struct compiler *c, double limit,
+                                   struct vsk_sh4_function *function)
+{
+    function->job.machine = &c->kernel->machine;
+    function->job.entry = c->entry;
+    function->job.layout = c->layout;
+    function->job.uniforms = vsk_uniform_layout(c->entry, &c->ssa->usage);
+    VSK_TRY(vsk_sh4_rewrite(&function->job, c->ssa));
+    VSK_TRY(vsk_sh4_survey(&function->job));
+    VSK_TRY(vsk_sh4_search(function, limit));
+    return vsk_sh4_frame(function);
+}
+
+/* Compiles with that divide, and keeps the result if it is faster than `*best`. */
+static vsk_status try_divide(struct compiler *c, enum vsk_sh4_divide divide,
+                             struct vsk_sh4_function **best)
+{
+    struct vsk_sh4_function *function = calloc(1, sizeof *function);
+
+    if (!function)
+        return VSK_NO_MEMORY;
+    c->layout.options.divide = divide;
+
+    const vsk_status status = compile_function(c, *best ? (*best)->cycles : INFINITY, function);
+
+    destroy_function(status == VSK_OK ? *best : function);
+    if (status == VSK_OK)
+        *best = function;
+    return status == VSK_UNSUPPORTED && *best ? VSK_OK : status;
+}
+
+static vsk_status compile_functions(struct compiler *c)
+{
+    struct vsk_sh4_options *options = &c->layout.options;
+
+    if (options->divide == VSK_SH4_DIVIDE_AUTO) {
+        VSK_TRY(try_divide(c, VSK_SH4_DIVIDE_FDIV, &c->kernel->main));
+        options->divide = VSK_SH4_DIVIDE_FSRRA_SIGNED;
+    }
+    VSK_TRY(try_divide(c, options->divide, &c->kernel->main));
+    if (!options->clip)
+        return VSK_OK;
+    options->store_queues = false;
+    options->near = 0;
+    return try_divide(c, VSK_SH4_DIVIDE_DEFAULT, &c->kernel->undivided);
+}
+
+static vsk_status compile(struct compiler *c, const struct vsk_program *program,
+                          struct vsk_ssa_refusal *refusal)
+{
+    struct vsk_ssa_options options = {VSK_FAST, .keep_dots = true};
+
+    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++)
+        options.missing_lanes[reg] =
+            VSK_MASK_XYZW << c->layout.options.inputs[reg].components & VSK_MASK_XYZW;
+    VSK_TRY(
+        vsk_sh4_machine_init(&c->kernel->machine, &c->kernel->arena, c->kernel->diags->spec->sh4));
+    VSK_TRY(vsk_ssa_create(program, c->entry, &options, &c->ssa, refusal));
+    *refusal = (struct vsk_ssa_refusal){"has more than 20,000 scalar operations", c->entry->loc};
+    if (c->ssa->nodes.count > MAX_NODES)
+        return VSK_UNSUPPORTED;
+    refusal->reason = "needs more registers at once than spilling can free";
+    return compile_functions(c);
+}
+
+vsk_status vsk_sh4_build_kernel(struct vsk_sh4_kernel *kernel, struct vsk_diags *diags,
+                                const struct vsk_program *program, const struct vsk_entry *entry,
+                                const struct vsk_sh4_options *options)
+{
+    struct compiler c = {kernel, entry};
+    struct vsk_ssa_refusal refusal = {"is a geometry shader", entry->loc};
+    vsk_status status = VSK_UNSUPPORTED;
+
+    kernel->diags = diags;
+    if (!entry->is_geometry) {
+        VSK_TRY(vsk_sh4_lay_out(diags, program, entry, options, &c.layout));
+        status = compile(&c, program, &refusal);
+        vsk_ssa_destroy(c.ssa);
+    }
+    if (status != VSK_UNSUPPORTED)
+        return status;
+    return vsk_report(diags, VSK_DIAG_SH4_UNSUPPORTED, refusal.loc,
+                      "the program %s, so it has no SH4 kernel", refusal.reason);
+}
+
+void vsk_sh4_release_kernel(struct vsk_sh4_kernel *kernel)
+{
+    destroy_function(kernel->main);
+    destroy_function(kernel->undivided);
+    vsk_arena_release(&kernel->arena);
+}

@@ -1,0 +1,220 @@
+/* The Dreamcast's options. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/data/names.h"
+#include "cli/targets/target.h"
+
+enum {
+    MAX_STRIDE = 1024,
+    MAX_VIEWPORT = 4096,
+};
+
+const struct cli_option cli_sh4_options[] = {
+    {"in-layout", 0, "LIST",
+     "an input vertex, such as v0:float3,v1:byte3n,v2:argb,pad4 (default: float4 for each input)"},
+    {"out-layout", 0, "LIST", "an output vertex, such as o0:float3,o1:argb"},
+    {"in-stride", 0, "N", "bytes from one input vertex to the next"},
+    {"out-stride", 0, "N", "bytes from one output vertex to the next"},
+    {"vertex", 0, "registers|xyz|pvr", "write the outputs, x/w y/w 1/w, or a PowerVR vertex"},
+    {"divide", 0, "auto|fdiv|fsrra|fsrra-signed", "divide the position by w; fsrra loses its sign"},
+    {"viewport", 0, "WxH", "turn clip space into pixels"},
+    {"near", 0, "W", "count the PowerVR vertices whose w is less than this"},
+    {"clip", 0, NULL, "add a clipper for the triangles that cross --near"},
+    {"store-queues", 0, NULL, "send PowerVR vertices through the store queues"},
+    {"matrix", 0, "NAME", "take these four constant registers in XMTRX order (default: c0)"},
+    {"matrix-from", 0, "pointer|xmtrx", "where that matrix is (default: pointer)"},
+    {0},
+};
+
+static const struct {
+    const char *name;
+    unsigned size;
+} formats[] = {
+    [VSK_SH4_FLOAT] = {"float", 4}, [VSK_SH4_S16] = {"short", 2}, [VSK_SH4_U16] = {"ushort", 2},
+    [VSK_SH4_S8] = {"byte", 1},     [VSK_SH4_U8] = {"ubyte", 1},  [VSK_SH4_ARGB] = {"argb", 4},
+};
+
+/* The fields of a vertex lie as those of a C struct do. */
+struct vertex_reader {
+    struct cli *cli;
+    const struct vsk_shader *shader;
+    struct vsk_sh4_options *options;
+    enum vsk_register_kind kind;
+    const char *option;
+    struct vsk_sh4_attribute *fields;
+    unsigned size, alignment;
+};
+
+static unsigned make_room(struct vertex_reader *r, unsigned size, unsigned count)
+{
+    const unsigned offset = (r->size + size - 1) / size * size;
+
+    r->size = offset + size * count;
+    r->alignment = size > r->alignment ? size : r->alignment;
+    return offset;
+}
+
+static bool read_type(const char *type, struct vsk_sh4_attribute *field)
+{
+    *field = (struct vsk_sh4_attribute){VSK_SH4_FLOAT, 1, .is_placed = true};
+    while (field->format < VSK_SH4_ARGB &&
+           strncasecmp(type, formats[field->format].name, strlen(formats[field->format].name)) != 0)
+        field->format++;
+    if (field->format == VSK_SH4_ARGB)
+        return strcasecmp(type, formats[VSK_SH4_ARGB].name) == 0;
+    type += strlen(formats[field->format].name);
+    if (*type < '1' || *type > '4')
+        return false;
+    field->components = (unsigned)(*type++ - '0');
+    field->normalised = field->format != VSK_SH4_FLOAT && strcasecmp(type, "n") == 0;
+    return !*type || field->normalised;
+}
+
+static vsk_status find_register(struct cli *cli, const struct vsk_shader *shader,
+                                enum vsk_register_kind kind, const char *name, unsigned *number)
+{
+    struct cli_reference reference;
+
+    if (!cli_find_reference(shader, 1u << kind, name, &reference))
+        return cli_refuse_reference(cli, shader, 1u << kind, name, (struct vsk_place){0});
+    if (reference.names_components)
+        return cli_usage_error(cli, "`%s` is not a whole register", name);
+    *number = reference.first;
+    return VSK_OK;
+}
+
+static vsk_status read_item(struct vertex_reader *r, char *item)
+{
+    char *colon = strrchr(item, ':');
+    char *end = item;
+    const unsigned long padding = strncasecmp(item, "pad", 3) ? 0 : strtoul(item + 3, &end, 10);
+    struct vsk_sh4_attribute field;
+    unsigned reg = 0;
+
+    if (padding && padding <= MAX_STRIDE && !*end) {
+        make_room(r, 1, (unsigned)padding);
+        return VSK_OK;
+    }
+    if (r->kind == VSK_INPUT_REGISTER && strcasecmp(item, "command") == 0) {
+        r->options->copies_command = true;
+        r->options->command_offset = make_room(r, 4, 1);
+        return VSK_OK;
+    }
+    if (!colon || !read_type(colon + 1, &field))
+        return cli_usage_error(r->cli,
+                               "--%s takes padN and NAME:TYPE, with a type such as float3, short2, "
+                               "ubyte4n or argb, not `%s`",
+                               r->option, item);
+    *colon = '\0';
+    CLI_TRY(find_register(r->cli, r->shader, r->kind, item, &reg));
+    if (r->fields[reg].is_placed)
+        return cli_usage_error(r->cli, "--%s has `%s` twice", r->option, item);
+    field.offset = make_room(r, formats[field.format].size, field.components);
+    r->fields[reg] = field;
+    return VSK_OK;
+}
+
+/* Registers that the list leaves out are absent. */
+static vsk_status read_layout(struct vertex_reader r, unsigned *stride)
+{
+    const char *list = cli_value(r.cli, r.option);
+    char *items;
+
+    if (!list)
+        return VSK_OK;
+    CLI_TRY(cli_alloc(r.cli, strlen(list) + 1, 1, &items));
+    memcpy(items, list, strlen(list) + 1);
+    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++)
+        r.fields[reg].format = VSK_SH4_ABSENT;
+    while (items && r.size <= MAX_STRIDE)
+        CLI_TRY(read_item(&r, strsep(&items, ",")));
+    if (r.size > MAX_STRIDE)
+        return cli_usage_error(r.cli, "--%s is longer than %d bytes", r.option, MAX_STRIDE);
+    *stride = make_room(&r, r.alignment ? r.alignment : 1, 0);
+    return VSK_OK;
+}
+
+static vsk_status read_near(const struct cli *cli, float *near)
+{
+    const char *text = cli_value(cli, "near");
+    char *end;
+
+    if (!text)
+        return VSK_OK;
+    *near = strtof(text, &end);
+    if (*end || !isnormal(*near) || *near < 0)
+        return cli_usage_error(cli, "--near takes a number above 0, not `%s`", text);
+    return VSK_OK;
+}
+
+static vsk_status read_options(struct cli *cli, const struct vsk_shader *shader,
+                               struct vsk_sh4_options *options)
+{
+    const unsigned numeric = cli_choice(cli, "numeric", VSK_FLOAT32);
+
+    *options = (struct vsk_sh4_options){
+        .fast = numeric == VSK_FAST,
+        .vertex = cli_choice(cli, "vertex", VSK_SH4_REGISTERS),
+        .store_queues = cli_has(cli, "store-queues"),
+        .clip = cli_has(cli, "clip"),
+    };
+    if (numeric == VSK_FLOAT24)
+        return cli_usage_error(cli, "the SH4 has no float24: --numeric takes float32 or fast");
+    if (options->vertex != VSK_SH4_REGISTERS && cli_has(cli, "out-layout"))
+        return cli_usage_error(cli, "--out-layout needs --vertex registers");
+    if (cli_has(cli, "divide"))
+        options->divide = VSK_SH4_DIVIDE_AUTO + cli_choice(cli, "divide", 0);
+    if (cli_has(cli, "matrix") || cli_has(cli, "matrix-from"))
+        options->matrix = VSK_SH4_MATRIX_POINTER + cli_choice(cli, "matrix-from", 0);
+    if (cli_has(cli, "matrix"))
+        CLI_TRY(find_register(cli, shader, VSK_FLOAT_REGISTER, cli_value(cli, "matrix"),
+                              &options->matrix_register));
+    CLI_TRY(read_layout((struct vertex_reader){cli, shader, options, VSK_INPUT_REGISTER,
+                                               "in-layout", options->inputs},
+                        &options->in_stride));
+    CLI_TRY(read_layout((struct vertex_reader){cli, shader, options, VSK_OUTPUT_REGISTER,
+                                               "out-layout", options->outputs},
+                        &options->out_stride));
+    CLI_TRY(cli_number(cli, "in-stride", 1, MAX_STRIDE, &options->in_stride));
+    CLI_TRY(cli_number(cli, "out-stride", 1, MAX_STRIDE, &options->out_stride));
+    CLI_TRY(cli_size(cli, "viewport", MAX_VIEWPORT, &options->viewport_width,
+                     &options->viewport_height));
+    return read_near(cli, &options->near);
+}
+
+static void destroy_kernel(void *kernel)
+{
+    vsk_sh4_kernel_destroy(kernel);
+}
+
+static vsk_status make_kernel(struct cli *cli, const struct vsk_shader *shader,
+                              struct vsk_sh4_kernel **kernel)
+{
+    struct vsk_sh4_options options;
+
+    CLI_TRY(read_options(cli, shader, &options));
+    CLI_TRY(vsk_sh4_compile(shader, &options, kernel));
+    return cli_defer(cli, destroy_kernel, *kernel);
+}
+
+static vsk_status compile(struct cli *cli, const struct vsk_shader *shader, const char *name,
+                          struct vsk_buffer *assembly, struct vsk_buffer *header)
+{
+    struct vsk_sh4_kernel *kernel;
+
+    CLI_TRY(make_kernel(cli, shader, &kernel));
+    return vsk_sh4_write(kernel, name, assembly, header);
+}
+
+static vsk_status time_kernel(struct cli *cli, const struct vsk_shader *shader,
+                              struct vsk_timeline **timeline)
+{
+    struct vsk_sh4_kernel *kernel;
+
+    CLI_TRY(make_kernel(cli, shader, &kernel));
+    return vsk_sh4_time(kernel, timeline);
+}
+
+const struct cli_target cli_sh4_target = {"sh4", cli_sh4_options, compile, time_kernel};

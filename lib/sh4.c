@@ -1,0 +1,64 @@
+#include <stdlib.h>
+
+#include "backends/sh4/kernel.h"
+#include "core/timeline.h"
+#include "lib/objects.h"
+
+vsk_status vsk_sh4_compile(const struct vsk_shader *shader, const struct vsk_sh4_options *options,
+                           struct vsk_sh4_kernel **kernel)
+{
+    struct vsk_sh4_kernel *made = calloc(1, sizeof *made);
+
+    *kernel = NULL;
+    if (!made)
+        return VSK_NO_MEMORY;
+    vsk_diags_begin(&shader->context->diags);
+
+    const vsk_status status =
+        vsk_sh4_build_kernel(made, &shader->context->diags, shader->program, shader->entry,
+                             options ? options : &(struct vsk_sh4_options){0});
+
+    if (status == VSK_OK)
+        *kernel = made;
+    else
+        vsk_sh4_kernel_destroy(made);
+    return status;
+}
+
+void vsk_sh4_kernel_destroy(struct vsk_sh4_kernel *kernel)
+{
+    if (kernel)
+        vsk_sh4_release_kernel(kernel);
+    free(kernel);
+}
+
+vsk_status vsk_sh4_write(const struct vsk_sh4_kernel *kernel, const char *name,
+                         struct vsk_buffer *assembly, struct vsk_buffer *header)
+{
+    struct vsk_text text = {0};
+
+    vsk_diags_begin(kernel->diags);
+    VSK_TRY(vsk_check_kernel_name(kernel->diags, name));
+    vsk_sh4_write_assembly(kernel, name, &text);
+    VSK_TRY(vsk_text_finish(&text, assembly));
+    vsk_sh4_write_header(kernel, name, &text);
+
+    const vsk_status status = vsk_text_finish(&text, header);
+
+    if (status != VSK_OK)
+        vsk_buffer_release(assembly);
+    return status;
+}
+
+vsk_status vsk_sh4_time(const struct vsk_sh4_kernel *kernel, struct vsk_timeline **timeline)
+{
+    *timeline = vsk_timeline_create("sh4");
+
+    const vsk_status status = *timeline ? vsk_sh4_fill_timeline(kernel, *timeline) : VSK_NO_MEMORY;
+
+    if (status != VSK_OK) {
+        vsk_timeline_destroy(*timeline);
+        *timeline = NULL;
+    }
+    return status;
+}

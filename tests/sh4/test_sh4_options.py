@@ -1,0 +1,79 @@
+"""Each option of the SH4 target, executed in MAME against the VM."""
+import unittest
+
+from harness import EXAMPLES, CommandTest
+from sh4_check import Case, case_with_data, check
+
+DREAMCAST = EXAMPLES / 'dreamcast'
+COUNTS = (*range(13), 63, 64, 65, 131)  # past any unrolling, and past two batches
+TEXTURED = 'v0:float3,v2:float2,v1:argb'
+LIT = 'v0:float3,v1:float3,v2:float2'
+
+# An affine matrix, whose element [0][3] is free for flags. Some vertices are behind the eye.
+CAMERA = {'c0': [1.25, 0.5, 0, 0.25], 'c1': [-0.5, 2, 0.125, 0], 'c2': [0, 0.25, 1, 0.5],
+          'c3': [0, 0, 1, 0.53125]}
+
+
+def case(name, options, **settings):
+    return Case(DREAMCAST / f'{name}.pica', options, COUNTS, **settings)
+
+
+class Options(CommandTest):
+    def agree(self, cases):
+        self.assertEqual(check(cases), [])
+
+    def test_divides_and_layouts(self):
+        xyz = {'vertex': 'xyz', 'in-layout': 'v0:float3'}
+        self.agree([
+            *(case('textured', {**xyz, 'divide': form}, uniforms=CAMERA)
+              for form in ('auto', 'fdiv', 'fsrra', 'fsrra-signed')),
+            case('textured', {**xyz, 'in-stride': 20, 'out-stride': 24, 'viewport': '640x480'}),
+            case('textured', {'divide': 'fdiv'}, uniforms=CAMERA),
+            case('textured', {'in-layout': 'v2:ushort2n,v0:short3,v1:ubyte4n'}),
+            case('textured', {'in-layout': 'v0:byte3n,pad2,v1:ubyte3,v2:ushort1', 'in-stride': 600}),
+            case('textured', {'in-layout': 'v0:short4n,v1:argb', 'out-layout': 'o1:argb,pad4,o0:float3'}),
+            case('diffuse', {'in-layout': 'v0:float3,v1:byte3n', 'out-layout': 'o0:float4,o1:argb',
+                             'out-stride': 1024}),
+        ])
+
+    def test_matrices_of_the_caller(self):
+        indexed = self.folder / self.write('indexed.vsh', '''
+            mova a0.x, v1.x
+            m4x4 o0, v0, c0
+            mov o1, c2[a0.x]
+            mul o2, c1, v0
+            ''')
+        self.agree([
+            Case(shader, {'matrix': 'c0', 'matrix-from': source, **more}, COUNTS, CAMERA, flags=flags)
+            for source in ('pointer', 'xmtrx')
+            for shader, more, flags in (
+                (DREAMCAST / 'textured.pica', {}, 0),
+                (DREAMCAST / 'textured.pica', {'vertex': 'pvr', 'viewport': '640x480'}, 7),
+                (indexed, {}, 0))
+        ] + [case_with_data(EXAMPLES / 'lit.pica', counts=COUNTS,
+                            options={'matrix': 'c4', 'matrix-from': source})
+             for source in ('pointer', 'xmtrx')])
+
+    def test_powervr_vertices(self):
+        pvr = {'vertex': 'pvr', 'viewport': '640x480'}
+        self.agree([
+            case('textured', {**pvr, 'in-layout': TEXTURED}),
+            case('textured', {**pvr, 'in-layout': 'command,' + TEXTURED + ',pad4'}),
+            case('textured', {**pvr, 'in-layout': TEXTURED, 'store-queues': True, 'near': 0.25},
+                 uniforms=CAMERA),
+            case('textured', {'vertex': 'pvr', 'near': 0.5, 'divide': 'fsrra'}, uniforms=CAMERA),
+            case('diffuse', {**pvr, 'in-layout': LIT}),
+            case('diffuse', {**pvr, 'in-layout': LIT, 'numeric': 'fast', 'store-queues': True}),
+            case_with_data(EXAMPLES / 'lit.pica', counts=COUNTS, options={**pvr, 'near': 7}),
+            case_with_data(EXAMPLES / 'lit.pica', counts=COUNTS, options={**pvr, 'store-queues': True}),
+        ])
+
+    def test_benchmark_shaders(self):
+        self.agree([case_with_data(EXAMPLES / f'{name}.pica', counts=COUNTS,
+                                   options={'numeric': numeric})
+                    for name in ('transform', 'lit', 'skin', 'branchy')
+                    for numeric in ('float32', 'fast')])
+
+
+if __name__ == '__main__':
+    unittest.main()
