@@ -639,7 +639,7 @@
     <help>write every output before each `emit`</help>
     <explanation>The outputs of a geometry shader are two banks that change places at each `emit`. A
       component that is not written again has the value of two vertices ago, not of the last
-      one.</explanation>
+      one. One that is never written has no known value.</explanation>
     <wrong>
       .gsh point c0
       .out pos position

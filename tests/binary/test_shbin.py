@@ -1,9 +1,12 @@
 """SHBINs as libctru's loader sees them, other tools' layouts, the listing and `expand`."""
+import random
 import re
+import runpy
 import struct
+import subprocess
 import unittest
 
-from harness import EXAMPLES, SOURCE, CommandTest
+from harness import EXAMPLES, SOURCE, VSKIT, CommandTest
 
 PICASSO_MADE = sorted((SOURCE / 'tests' / 'data').glob('*.shbin'))
 
@@ -173,6 +176,19 @@ class Disassembler(BinaryTest):
             self.assertEqual(self.assemble(source), binary)
             for name, _, _ in load(binary)['entries'][0]['uniforms']:
                 self.assertIn(name, source)
+
+    def test_random_programs_of_several_files_come_back(self):
+        write_program = runpy.run_path(SOURCE / 'scripts' / 'compare-picasso')['write_program']
+        count = 0
+        for seed in range(120):
+            words = [VSKIT, 'picasso', '-o', 'a.shbin', *write_program(random.Random(seed), self.folder)]
+            if subprocess.run(words, cwd=self.folder, capture_output=True, timeout=300).returncode:
+                continue
+            self.assertNotIn('[inexact-source]', self.vskit('dis', 'a.shbin', '-o', 'a.src').stderr)
+            self.vskit('asm', '-Wno-error', 'a.src', '-o', 'b.shbin')
+            self.assertEqual(self.read('b.shbin'), self.read('a.shbin'), f'seed {seed}')
+            count += 1
+        self.assertGreater(count, 90)
 
     def test_blocks_are_indented_and_registers_named(self):
         body = ['ifu fog', '    for passes', '        add r0, rows[aL+1], r0', '    .end', '    nop',

@@ -91,6 +91,11 @@ class Explain(CommandTest):
                        for title in re.findall(r'^#+ (.*)', text, re.M)}
             self.assertEqual(set(re.findall(r'\]\(#(.*?)\)', text)) - anchors, set())
 
+    def test_the_manual_names_every_check_of_the_pica200(self):
+        page = (SOURCE / 'docs' / 'checks.md').read_text()
+        for check in ElementTree.parse(SOURCE / 'spec/pica200.xml').getroot().findall('check'):
+            self.assertIn(f'`{check.get("name")}`', page)
+
     def test_changed_tables_change_the_text(self):
         self.write('changed.xml', '<profile name="pica200"><limit name="words" value="321" '
                                   'summary="words" source="assumed"/></profile>')
