@@ -9,6 +9,7 @@ import random
 import re
 import sys
 
+from d3d_consoles import Job, on_sh4
 from d3d_harness import ENGINES, Direct3DTest
 from mojoshader import parse
 
@@ -36,6 +37,11 @@ class Survey(Direct3DTest):
             self.assertEqual(len(results), 1, numeric)
         return 'give the same bits'
 
+    def sh4(self):
+        [results] = on_sh4(self.folder, [Job(self.shader, self.uniforms, self.vertices)])
+        self.assert_close(results, self.reference, 1e-3)
+        return 'matches in MAME'
+
     def mojoshader(self):
         self.vskit('asm', self.shader, '-o', 'shader.vso')
         errors, _ = parse(self.read('shader.vso'))
@@ -60,7 +66,7 @@ def main(paths):
     counts = collections.Counter()
     for path in paths:
         survey = Survey(path)
-        for check in survey.engines, survey.mojoshader, survey.pica200:
+        for check in survey.engines, survey.sh4, survey.mojoshader, survey.pica200:
             try:
                 result = check()
             except AssertionError as failure:
