@@ -47,10 +47,6 @@ vsk_status cli_open_csv_vertices(struct cli *cli, const struct vsk_shader *shade
 vsk_status cli_read_vertices(struct cli_vertices *vertices, struct vsk_vertex *batch,
                              size_t capacity, size_t *count);
 
-/* The first primitive of a geometry shader's input, placed as its mode has it. */
-vsk_status cli_load_primitive(struct cli *cli, const struct vsk_shader *shader,
-                              struct vsk_uniforms *uniforms, struct vsk_vertex *inputs);
-
 /* One vertex of a batch. */
 void cli_fetch_vertex(const struct cli_batch *batch, size_t index, struct vsk_vertex *vertex);
 void cli_fetch_registers(const struct cli_batch *batch, size_t index,

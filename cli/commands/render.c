@@ -10,9 +10,6 @@
 #include "cli/render/scene.h"
 #include "cli/targets/3do.h"
 
-#pragma weak cli_3do_compile
-#pragma weak vsk_3do_run
-
 enum {
     DEFAULT_WIDTH = 800, /* twice the 3DS's upper screen */
     DEFAULT_HEIGHT = 480,

@@ -166,8 +166,8 @@ vsk_status cli_finish_comparing(struct cli_expectation *expectation, FILE *strea
     } while (extra);
     if (expectation->rows != expectation->vertices)
         return cli_error(expectation->cli, place, "unexpected-output", NULL,
-                         "the table has %zu rows, and the shader gave %zu vertices",
-                         expectation->rows, expectation->vertices);
+                         "the table has %zu row%s, and the shader gave %zu", expectation->rows,
+                         expectation->rows == 1 ? "" : "s", expectation->vertices);
     if (expectation->differing)
         return cli_error(
             expectation->cli, place, "unexpected-output",

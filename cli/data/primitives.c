@@ -1,7 +1,5 @@
 #include "cli/data/primitives.h"
 
-#include "cli/engine.h"
-
 enum {
     MAX_PRIMITIVE = 255
 };
@@ -50,22 +48,4 @@ vsk_status cli_finish_primitives(const struct cli *cli, const struct cli_vertice
                      "add the missing vertices, or change `--primitive`",
                      "the last primitive has %zu of its %zu vertices", primitives->primitive.count,
                      primitives->size);
-}
-
-vsk_status cli_load_primitive(struct cli *cli, const struct vsk_shader *shader,
-                              struct vsk_uniforms *uniforms, struct vsk_vertex *inputs)
-{
-    struct cli_primitives primitives = {0};
-    struct cli_vertices *vertices;
-    struct vsk_probe *probe;
-    size_t *count = &primitives.primitive.count;
-
-    CLI_TRY(cli_create_probe(cli, shader, &probe));
-    CLI_TRY(cli_open_vertices(cli, shader, &vertices));
-    CLI_TRY(cli_gather_rows(cli, probe, vertices, &primitives));
-    CLI_TRY(cli_read_vertices(vertices, primitives.vertices, primitives.size, count));
-    if (*count < primitives.size)
-        return cli_error(cli, (struct vsk_place){vertices->name}, "bad-primitive", NULL,
-                         "the file has %zu of a primitive's %zu vertices", *count, primitives.size);
-    return vsk_probe_load_primitive(probe, &primitives.primitive, uniforms, inputs);
 }

@@ -291,6 +291,12 @@ static vsk_status read_values(struct cli_table *table)
     return count == table->column_count ? VSK_OK : refuse_missing(table, count);
 }
 
+/* A remark, or a row put aside. A spreadsheet's errors, such as `#N/A`, are neither. */
+static bool is_comment_row(const char *line)
+{
+    return line[0] == '#' && strchr(" \t+-.0123456789", line[1]);
+}
+
 vsk_status cli_read_row(struct cli_table *table, const float **values)
 {
     *values = NULL;
@@ -299,7 +305,7 @@ vsk_status cli_read_row(struct cli_table *table, const float **values)
         if (!table->lines.text)
             return VSK_OK;
         CLI_TRY(split_line(table, table->lines.text));
-    } while (!table->cell_count || *table->lines.text == '#');
+    } while (!table->cell_count || is_comment_row(table->lines.text));
     *values = table->values;
     return read_values(table);
 }

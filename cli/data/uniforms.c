@@ -202,9 +202,14 @@ vsk_status cli_parse_uniforms(struct cli *cli, const struct vsk_shader *shader, 
     for (;;) {
         CLI_TRY(cli_next_line(&reader.lines));
         if (!reader.lines.text)
-            return VSK_OK;
+            break;
         CLI_TRY(read_line(&reader));
     }
+    if (*reader.name)
+        return VSK_OK;
+    return cli_warning(cli, (struct vsk_place){name}, "empty-uniforms",
+                       "write a name and its values on each line, as in `c0 1 0 0 0`",
+                       "the file sets no uniform");
 }
 
 vsk_status cli_load_uniforms_from(struct cli *cli, const char *option,

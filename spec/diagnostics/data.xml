@@ -36,6 +36,12 @@
           vskit run examples/lit.pica --inputs examples/lit.csv --uniforms -
     </right>
   </diagnostic>
+  <diagnostic name="empty-uniforms" severity="warning" command="bash">
+    <summary>A uniform file sets nothing, as when an export has failed.</summary>
+    <help>write a name and its values on each line, as in `c0 1 0 0 0`</help>
+    <wrong>vskit run examples/lit.pica --inputs examples/lit.csv --uniforms /dev/null</wrong>
+    <right>vskit run examples/lit.pica --inputs examples/lit.csv --uniforms examples/lit.uniforms</right>
+  </diagnostic>
   <diagnostic name="uniform-set-twice" severity="warning" command="bash">
     <summary>One uniform file sets a register twice. The later value is used.</summary>
     <help>remove one of the lines, or put the changes in a second `--uniforms` file</help>

@@ -6,17 +6,6 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/random.h"
 
-#pragma weak vsk_shader_optimise
-#pragma weak vsk_shader_time
-#pragma weak vsk_sh4_compile
-#pragma weak vsk_sh4_write
-#pragma weak vsk_sh4_time
-#pragma weak vsk_sh4_kernel_destroy
-#pragma weak vsk_3do_compile
-#pragma weak vsk_3do_write
-#pragma weak vsk_3do_run
-#pragma weak vsk_3do_kernel_destroy
-
 enum {
     VERTICES = 5,
     MAX_STEPS = 1000,
@@ -167,11 +156,10 @@ static void use_pica200(const struct sample *sample, const struct vsk_shader *sh
     if (!fuzz_accepted(sample->context,
                        vsk_shader_port(shader, &(struct vsk_port_options){0}, &ported)))
         return;
-    for (enum vsk_path path = VSK_WORST_PATH; vsk_shader_time && path <= VSK_BEST_PATH; path++)
+    for (enum vsk_path path = VSK_WORST_PATH; path <= VSK_BEST_PATH; path++)
         if (fuzz_accepted(sample->context, vsk_shader_time(ported, &options, path, &timeline)))
             vsk_timeline_destroy(timeline);
-    if (vsk_shader_optimise &&
-        fuzz_accepted(sample->context, vsk_shader_optimise(ported, &optimised))) {
+    if (fuzz_accepted(sample->context, vsk_shader_optimise(ported, &optimised))) {
         const struct results before = run(sample, ported, VSK_ENGINE_REFERENCE);
         const struct results after = run(sample, optimised, VSK_ENGINE_REFERENCE);
 
@@ -187,8 +175,7 @@ static void use_sh4(const struct sample *sample, const struct vsk_shader *shader
     struct vsk_buffer assembly;
     struct vsk_buffer header;
 
-    if (!vsk_sh4_compile ||
-        !fuzz_accepted(sample->context,
+    if (!fuzz_accepted(sample->context,
                        vsk_sh4_compile(shader, &(struct vsk_sh4_options){0}, &kernel)))
         return;
     insist(vsk_sh4_write(kernel, "kernel", &assembly, &header) == VSK_OK);
@@ -205,8 +192,7 @@ static void use_3do(const struct sample *sample, const struct vsk_shader *shader
     struct vsk_buffer header;
     struct vsk_vertex output;
 
-    if (!vsk_3do_compile ||
-        !fuzz_accepted(sample->context, vsk_3do_compile(shader, &options, &kernel)))
+    if (!fuzz_accepted(sample->context, vsk_3do_compile(shader, &options, &kernel)))
         return;
     insist(vsk_3do_write(kernel, "kernel", VSK_3DO_GNU, &assembly, &header) == VSK_OK);
     if (run(sample, shader, VSK_ENGINE_REFERENCE).finished)
