@@ -138,6 +138,8 @@ vsk_status cli_3do_settings(struct cli *cli, const struct vsk_shader *shader,
     struct vsk_3do_range *ranges;
     const char *text;
 
+    if (cli_has(cli, "numeric") || cli_has(cli, "max-steps"))
+        return cli_usage_error(cli, "a 3DO kernel is always 16.16, and has no step limit");
     CLI_TRY(cli_alloc(cli, cli->given_count + 1, sizeof *ranges, &ranges));
     *options = (struct vsk_3do_options){
         .matrix_engine = cli_has(cli, "matrix-engine"),
@@ -202,8 +204,6 @@ vsk_status cli_3do_compile(struct cli *cli, const struct vsk_shader *shader,
     const bool is_grid = options->output == VSK_3DO_GRID;
 
     CLI_TRY(check_usage(cli, options->output));
-    if (cli_has(cli, "numeric") || cli_has(cli, "max-steps"))
-        return cli_usage_error(cli, "a 3DO kernel is always 16.16, and has no step limit");
     if ((is_grid || options->output == VSK_3DO_QUADS) && !options->cel_width)
         return cli_usage_error(cli, "quads and grids need --cel-size");
     if (is_grid && !options->columns)

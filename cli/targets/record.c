@@ -33,6 +33,15 @@ static bool read_padding(const char *item, struct cli_record *record)
     return true;
 }
 
+static bool read_marker(const char *item, const char *marker, struct cli_record *record)
+{
+    if (!marker || record->has_marker || strcasecmp(item, marker) != 0)
+        return false;
+    record->has_marker = true;
+    record->marker_offset = make_room(record, sizeof(uint32_t), 1);
+    return true;
+}
+
 static vsk_status refuse_item(const struct cli *cli, const struct cli_record_syntax *syntax,
                               const char *item)
 {
@@ -78,7 +87,7 @@ vsk_status cli_read_record(struct cli *cli, const struct vsk_shader *shader,
     while (items && record->size <= MAX_RECORD) {
         char *item = strsep(&items, ", ");
 
-        if (*item && !read_padding(item, record))
+        if (*item && !read_padding(item, record) && !read_marker(item, syntax->marker, record))
             CLI_TRY(read_field(cli, shader, syntax, item, fields, record));
     }
     if (!record->registers || record->size > MAX_RECORD)

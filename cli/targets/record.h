@@ -13,11 +13,14 @@ struct cli_record_syntax {
     /* Fills in one of the target's own fields, and gives the size and count of its components. */
     bool (*read_type)(const char *type, void *field, unsigned *size, unsigned *count);
     size_t field_size;
+    const char *marker; /* not NULL: the name of an item that is one word and no register */
 };
 
 struct cli_record {
     uint32_t registers; /* those listed, a bit each */
     unsigned offsets[VSK_ATTRIBUTES];
+    bool has_marker;
+    unsigned marker_offset;
     unsigned size;
     unsigned alignment;
 };

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/data/names.h"
+#include "cli/targets/record.h"
 #include "cli/targets/target.h"
 
 enum {
@@ -36,103 +37,73 @@ static const struct {
     [VSK_SH4_S8] = {"byte", 1},     [VSK_SH4_U8] = {"ubyte", 1},  [VSK_SH4_ARGB] = {"argb", 4},
 };
 
-/* The fields of a vertex lie as those of a C struct do. */
-struct vertex_reader {
-    struct cli *cli;
-    const struct vsk_shader *shader;
-    struct vsk_sh4_options *options;
-    enum vsk_register_kind kind;
-    const char *option;
-    struct vsk_sh4_attribute *fields;
-    unsigned size, alignment;
-};
-
-static unsigned make_room(struct vertex_reader *r, unsigned size, unsigned count)
+/* `argb`, or a format, a count of components and, for an integer, perhaps `n`. */
+static bool read_type(const char *type, void *place, unsigned *size, unsigned *count)
 {
-    const unsigned offset = (r->size + size - 1) / size * size;
+    struct vsk_sh4_attribute *field = place;
 
-    r->size = offset + size * count;
-    r->alignment = size > r->alignment ? size : r->alignment;
-    return offset;
-}
-
-static bool read_type(const char *type, struct vsk_sh4_attribute *field)
-{
     *field = (struct vsk_sh4_attribute){VSK_SH4_FLOAT, 1, .is_placed = true};
     while (field->format < VSK_SH4_ARGB &&
            strncasecmp(type, formats[field->format].name, strlen(formats[field->format].name)) != 0)
         field->format++;
+    *size = formats[field->format].size;
+    *count = 1;
     if (field->format == VSK_SH4_ARGB)
         return strcasecmp(type, formats[VSK_SH4_ARGB].name) == 0;
     type += strlen(formats[field->format].name);
     if (*type < '1' || *type > '4')
         return false;
-    field->components = (unsigned)(*type++ - '0');
+    *count = field->components = (unsigned)(*type++ - '0');
     field->normalised = field->format != VSK_SH4_FLOAT && strcasecmp(type, "n") == 0;
     return !*type || field->normalised;
 }
 
-static vsk_status find_register(struct cli *cli, const struct vsk_shader *shader,
-                                enum vsk_register_kind kind, const char *name, unsigned *number)
+/* Registers that the list leaves out are absent. */
+static vsk_status read_layout(struct cli *cli, const struct vsk_shader *shader,
+                              enum vsk_register_kind kind, struct vsk_sh4_options *options)
 {
+    const bool is_input = kind == VSK_INPUT_REGISTER;
+    struct vsk_sh4_attribute *fields = is_input ? options->inputs : options->outputs;
+    const struct cli_record_syntax syntax = {is_input ? "in-layout" : "out-layout",
+                                             kind,
+                                             "float3, short2, ubyte4n or argb",
+                                             read_type,
+                                             sizeof *fields,
+                                             is_input ? "command" : NULL};
+    struct cli_record record;
+
+    if (!cli_has(cli, syntax.option))
+        return VSK_OK;
+    CLI_TRY(cli_read_record(cli, shader, &syntax, fields, &record));
+    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++) {
+        if (!(record.registers >> reg & 1))
+            fields[reg].format = VSK_SH4_ABSENT;
+        fields[reg].offset = record.offsets[reg];
+    }
+    if (record.has_marker) {
+        options->copies_command = true;
+        options->command_offset = record.marker_offset;
+    }
+    *(is_input ? &options->in_stride : &options->out_stride) = record.size;
+    return VSK_OK;
+}
+
+static vsk_status read_matrix(struct cli *cli, const struct vsk_shader *shader,
+                              struct vsk_sh4_options *options)
+{
+    const unsigned kinds = 1u << VSK_FLOAT_REGISTER;
+    const char *name = cli_value(cli, "matrix");
     struct cli_reference reference;
 
-    if (!cli_find_reference(shader, 1u << kind, name, &reference))
-        return cli_refuse_reference(cli, shader, 1u << kind, name, (struct vsk_place){0});
+    if (name || cli_has(cli, "matrix-from"))
+        options->matrix = VSK_SH4_MATRIX_POINTER + cli_choice(cli, "matrix-from", 0);
+    if (!name)
+        return VSK_OK;
+    if (!cli_find_reference(shader, kinds, name, &reference))
+        return cli_refuse_reference(cli, shader, kinds, name, (struct vsk_place){0});
     if (reference.names_components)
-        return cli_usage_error(cli, "`%s` is not a whole register", name);
-    *number = reference.first;
-    return VSK_OK;
-}
-
-static vsk_status read_item(struct vertex_reader *r, char *item)
-{
-    char *colon = strrchr(item, ':');
-    char *end = item;
-    const unsigned long padding = strncasecmp(item, "pad", 3) ? 0 : strtoul(item + 3, &end, 10);
-    struct vsk_sh4_attribute field;
-    unsigned reg = 0;
-
-    if (padding && padding <= MAX_STRIDE && !*end) {
-        make_room(r, 1, (unsigned)padding);
-        return VSK_OK;
-    }
-    if (r->kind == VSK_INPUT_REGISTER && strcasecmp(item, "command") == 0) {
-        r->options->copies_command = true;
-        r->options->command_offset = make_room(r, 4, 1);
-        return VSK_OK;
-    }
-    if (!colon || !read_type(colon + 1, &field))
-        return cli_usage_error(r->cli,
-                               "--%s takes padN and NAME:TYPE, with a type such as float3, short2, "
-                               "ubyte4n or argb, not `%s`",
-                               r->option, item);
-    *colon = '\0';
-    CLI_TRY(find_register(r->cli, r->shader, r->kind, item, &reg));
-    if (r->fields[reg].is_placed)
-        return cli_usage_error(r->cli, "--%s has `%s` twice", r->option, item);
-    field.offset = make_room(r, formats[field.format].size, field.components);
-    r->fields[reg] = field;
-    return VSK_OK;
-}
-
-/* Registers that the list leaves out are absent. */
-static vsk_status read_layout(struct vertex_reader r, unsigned *stride)
-{
-    const char *list = cli_value(r.cli, r.option);
-    char *items;
-
-    if (!list)
-        return VSK_OK;
-    CLI_TRY(cli_alloc(r.cli, strlen(list) + 1, 1, &items));
-    memcpy(items, list, strlen(list) + 1);
-    for (unsigned reg = 0; reg < VSK_ATTRIBUTES; reg++)
-        r.fields[reg].format = VSK_SH4_ABSENT;
-    while (items && r.size <= MAX_STRIDE)
-        CLI_TRY(read_item(&r, strsep(&items, ",")));
-    if (r.size > MAX_STRIDE)
-        return cli_usage_error(r.cli, "--%s is longer than %d bytes", r.option, MAX_STRIDE);
-    *stride = make_room(&r, r.alignment ? r.alignment : 1, 0);
+        return cli_usage_error(cli, "--matrix takes a whole register, not `%s`", name);
+    options->matrix_register = reference.first;
     return VSK_OK;
 }
 
@@ -166,17 +137,9 @@ static vsk_status read_options(struct cli *cli, const struct vsk_shader *shader,
         return cli_usage_error(cli, "--out-layout needs --vertex registers");
     if (cli_has(cli, "divide"))
         options->divide = VSK_SH4_DIVIDE_AUTO + cli_choice(cli, "divide", 0);
-    if (cli_has(cli, "matrix") || cli_has(cli, "matrix-from"))
-        options->matrix = VSK_SH4_MATRIX_POINTER + cli_choice(cli, "matrix-from", 0);
-    if (cli_has(cli, "matrix"))
-        CLI_TRY(find_register(cli, shader, VSK_FLOAT_REGISTER, cli_value(cli, "matrix"),
-                              &options->matrix_register));
-    CLI_TRY(read_layout((struct vertex_reader){cli, shader, options, VSK_INPUT_REGISTER,
-                                               "in-layout", options->inputs},
-                        &options->in_stride));
-    CLI_TRY(read_layout((struct vertex_reader){cli, shader, options, VSK_OUTPUT_REGISTER,
-                                               "out-layout", options->outputs},
-                        &options->out_stride));
+    CLI_TRY(read_matrix(cli, shader, options));
+    CLI_TRY(read_layout(cli, shader, VSK_INPUT_REGISTER, options));
+    CLI_TRY(read_layout(cli, shader, VSK_OUTPUT_REGISTER, options));
     CLI_TRY(cli_number(cli, "in-stride", 1, MAX_STRIDE, &options->in_stride));
     CLI_TRY(cli_number(cli, "out-stride", 1, MAX_STRIDE, &options->out_stride));
     CLI_TRY(cli_size(cli, "viewport", MAX_VIEWPORT, &options->viewport_width,

@@ -4,20 +4,7 @@
 
 #include <vskit.h>
 
-struct vec {
-    float x, y, z, w;
-};
-
-/* Passed by value, so that the compiler knows that the arrays do not overlap. */
-struct plain_arrays {
-    const struct vec *restrict c;
-    const struct vec *restrict v0, *restrict v1, *restrict v2, *restrict v3, *restrict v4;
-    struct vec *restrict o0, *restrict o1, *restrict o2;
-    size_t count;
-    const uint8_t *loop;
-    bool tinted;
-};
-
+struct plain_arrays;
 typedef void plain_kernel(struct plain_arrays arrays);
 
 /* NULL if there is none of that name. */

@@ -1,12 +1,14 @@
 """SHBINs as libctru's loader sees them, other tools' layouts, the listing and `expand`."""
-import random
 import re
-import runpy
 import struct
 import subprocess
+import sys
 import unittest
 
 from harness import EXAMPLES, SOURCE, VSKIT, CommandTest
+
+sys.path.insert(0, str(SOURCE / 'tests' / 'picasso'))
+from random_source import random_job
 
 PICASSO_MADE = sorted((SOURCE / 'tests' / 'data').glob('*.shbin'))
 
@@ -178,10 +180,9 @@ class Disassembler(BinaryTest):
                 self.assertIn(name, source)
 
     def test_random_programs_of_several_files_come_back(self):
-        write_program = runpy.run_path(SOURCE / 'scripts' / 'compare-picasso')['write_program']
         count = 0
         for seed in range(120):
-            words = [VSKIT, 'picasso', '-o', 'a.shbin', *write_program(random.Random(seed), self.folder)]
+            words = [VSKIT, 'picasso', '-o', 'a.shbin', *random_job(seed).write(self.folder)]
             if subprocess.run(words, cwd=self.folder, capture_output=True, timeout=300).returncode:
                 continue
             self.assertNotIn('[inexact-source]', self.vskit('dis', 'a.shbin', '-o', 'a.src').stderr)
