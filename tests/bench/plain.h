@@ -116,7 +116,7 @@ static inline void skin_kernel(struct plain_arrays a)
         for (int k = 0; k < 4; k++) {
             const struct vec *rows = a.c + 4 + (int)(3 * bones[k]);
             const struct vec moved = {dot4(rows[0], position), dot4(rows[1], position),
-                                      dot4(rows[2], position)};
+                                      dot4(rows[2], position), 0};
 
             eye = add_scaled(eye, weights[k], moved);
             normal = add_scaled(normal, weights[k], rotate(rows, a.v1[i]));

@@ -7,7 +7,7 @@ import shutil
 import struct
 import subprocess
 
-BOOT = pathlib.Path(__file__).resolve().parent / 'target' / 'boot.s'
+TARGET = pathlib.Path(__file__).resolve().parent / 'target'
 MAME = shutil.which('mame', path=os.environ['PATH'] + ':/usr/games') or 'mame'
 ROM, ROM_SIZE = 0xa0000000, 2 << 20
 PROGRESS, GUARDED, STACK = 0x8c000000, 0x8c001000, 0x8cf00004
@@ -62,6 +62,19 @@ def tool(folder, *words, **options):
     return done.stdout
 
 
+def compile_c(folder, source, *options):
+    """Gives the object's name. Debian's GCC has no -m4-single, and sets FPSCR.PR around its work
+    on floats. Without those switches its code runs in KallistiOS's mode, if it has no doubles.
+    Tests leave it unoptimised: at -O1 and -O2, version 12.2 drops instructions that set T."""
+    name = pathlib.Path(source).stem
+    tool(folder, 'sh4-linux-gnu-gcc', '-ffreestanding', '-fbuiltin', '-fno-pic', '-Wall',
+         '-Wextra', '-Werror', '-I.', f'-I{TARGET}/include', *options, '-S', source, '-o', f'{name}.s')
+    assembly = folder / f'{name}.s'
+    assembly.write_text(re.sub(r'lds\s+r\d+,fpscr', 'nop', assembly.read_text()))
+    tool(folder, 'sh-elf-as', '-little', assembly, '-o', f'{name}.o')
+    return f'{name}.o'
+
+
 def lay_out(calls):
     """Gives the source of the table of calls, their data, and the end of the RAM that they use."""
     table, data, offsets, free = [], bytearray(), {}, GUARDED
@@ -91,8 +104,8 @@ def build_rom(folder, objects, calls):
     symbols = {'STACK': STACK, 'GUARDED': GUARDED, 'GUARDED_WORDS': (end - GUARDED) // 4,
                'GUARD': struct.unpack('<I', GUARD)[0], 'PROGRESS': PROGRESS}
     (folder / 'calls.s').write_text(table)
-    tool(folder, 'sh-elf-as', '-little', *(f'--defsym={k}={v}' for k, v in symbols.items()), BOOT,
-         'calls.s', '-o', 'boot.o')
+    tool(folder, 'sh-elf-as', '-little', *(f'--defsym={k}={v}' for k, v in symbols.items()),
+         TARGET / 'boot.s', TARGET / 'runtime.s', 'calls.s', '-o', 'boot.o')
     tool(folder, 'sh-elf-ld', '-EL', '-Ttext', hex(ROM), '-e', '_start', 'boot.o', *objects,
          '-o', 'rom.elf')
     tool(folder, 'sh-elf-objcopy', '-O', 'binary', '-j', '.text', '-j', '.rodata', 'rom.elf', 'code')
@@ -111,7 +124,7 @@ def read_results(ram, call):
     after = ram[out + call.out_size:out + call.out_size + MARGIN]
     where = f'{call.function} with {call.count} vertices'
     assert saved == [*range(8, 15), STACK, *range(12, 16)], f'{where} changed a saved register'
-    assert fpscr == call.fpscr or call.function.startswith('c_'), f'{where} changed FPSCR'
+    assert fpscr == call.fpscr, f'{where} changed FPSCR'
     assert ram[out - MARGIN:out] == after == GUARD * (MARGIN // 4), f'{where} wrote past its output'
     call.keeps_xmtrx = ram[state + 64:state + STATE] == call.matrix
     call.out = ram[out:out + call.out_size]
@@ -119,7 +132,7 @@ def read_results(ram, call):
 
 def read_traces(folder, calls):
     listing = tool(folder, 'sh-elf-objdump', '-d', '--no-show-raw-insn', 'rom.elf')
-    texts = {int(address, 16) & PHYSICAL: ' '.join(text.split('!')[0].split('<')[0].split())
+    texts = {int(address, 16) & PHYSICAL: ' '.join(re.sub(' <.*?>|!.*', '', text).split())
              for address, text in re.findall(r'^([0-9a-f]{8}):\t(.*)$', listing, re.MULTILINE)}
     returned = int(re.search(r'^(\w+) <returned>', listing, re.MULTILINE)[1], 16) & PHYSICAL
     waiting, trace = iter(calls), None

@@ -1,0 +1,40 @@
+/* A stand-in for the part of KallistiOS that the example uses. It records what is submitted. */
+#ifndef VSK_TESTS_KOS_H
+#define VSK_TESTS_KOS_H
+
+#include <stddef.h>
+
+#define F_PI 3.1415926f
+
+enum {
+    PVR_LIST_OP_POLY = 0,
+    PVR_CULLING_NONE = 0,
+    PVR_TA_INPUT = 0x10000000,
+};
+
+typedef struct {
+    struct {
+        int culling;
+    } gen;
+} pvr_poly_cxt_t;
+
+typedef struct {
+    unsigned words[8];
+} pvr_poly_hdr_t;
+
+float fsin(float angle);
+float fcos(float angle);
+void *sq_lock(void *destination);
+void sq_unlock(void);
+void pvr_prim(const void *data, size_t size);
+
+#define pvr_poly_cxt_col(context, list) ((void)(context))
+#define pvr_poly_compile(header, context) (*(header) = (pvr_poly_hdr_t){{0x80000000}})
+#define pvr_init_defaults() ((void)0)
+#define pvr_wait_ready() ((void)0)
+#define pvr_scene_begin() ((void)0)
+#define pvr_list_begin(list) ((void)0)
+#define pvr_list_finish() ((void)0)
+#define pvr_scene_finish() ((void)0)
+
+#endif
