@@ -1,0 +1,93 @@
+"""The 3DO's arithmetic, syntaxes and clock counts, under qemu-armeb."""
+import json
+import math
+import random
+import re
+import unittest
+
+from armeb import Kernel, trace
+from harness import EXAMPLES, CommandTest
+
+LSB = 2**-16
+SPIN = EXAMPLES / '3do' / 'spin.vsh'
+
+
+class Kernels(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.chance = random.Random(1)
+
+    def number(self, low, high):
+        return round(self.chance.uniform(low, high) / LSB) * LSB
+
+    def test_a_matrix_is_within_4_lsb_whatever_the_ranges(self):
+        rows = {n: [self.number(-1, 1) for _ in range(4)] for n in range(4)}
+        vertices = [{'v0': [self.number(-128, 128) for _ in range(4)]} for _ in range(50)]
+        results = []
+        for words, bound in (([], 4), (['--range=c0..c3=-1:1', '--range=v0=-128:128'], 4),
+                             (['--matrix-engine'], 1)):
+            kernel = Kernel(self.folder, SPIN, *words)
+            self.assertEqual(kernel.run(kernel.uniforms(rows), []), [])
+            results.append(kernel.run(kernel.uniforms(rows), vertices))
+            for vertex, result in zip(vertices, results[-1]):
+                for row, found in zip(rows.values(), result['o0']):
+                    exact = sum(a * b for a, b in zip(row, vertex['v0']))
+                    self.assertTrue(0 <= exact - found < bound * LSB, (words, exact, found))
+        self.assertEqual(results[0], results[1])
+
+    def test_functions_keep_their_bounds(self):
+        """Each is within 1 LSB, and 2^-16 of its result."""
+        kernel = Kernel(self.folder, self.write('f.vsh', 'rcp o0.x, v0.x\nrsq o0.y, v0.y\n'
+                                                         'exp o0.z, v0.z\nlog o0.w, v0.y\n'))
+        sizes = [round(2**self.chance.uniform(-14, 14.99) / LSB) * LSB for _ in range(3000)]
+        vertices = [{'v0': [self.chance.choice([-1, 1]) * size, size, self.number(-20, 14.99), 0]}
+                    for size in sizes]
+        for vertex, result in zip(vertices, kernel.run(kernel.uniforms({}), vertices)):
+            x, y, z, _ = vertex['v0']
+            for exact, found in zip((1 / x, y**-0.5, 2**z, math.log2(y)), result['o0']):
+                self.assertLessEqual(abs(exact - found), LSB * (1 + abs(exact)), (vertex, result))
+
+    def test_both_syntaxes_hold_one_instruction_stream(self):
+        """armasm is not free to use, so its text is respelled for the GNU assembler."""
+        for name, *words in (['lit'], ['skin', '--matrix-engine'], ['branchy']):
+            codes = []
+            for syntax in 'gnu', 'armasm':
+                text = Kernel(self.folder, EXAMPLES / f'{name}.pica', '--syntax', syntax, *words).assembly
+                if syntax == 'armasm':
+                    self.assertRegex(text, r'(?s)\A(;[^\n]*\n|\n)*\s+AREA .*\n\s+EXPORT +\|kernel\|\n.*\n\s+END\n\Z')
+                    self.assertNotRegex(text, r'(?m)^\s+(push|pop|svc|ls[lr]|asr|\.\w+)\s|^\S+:|@')
+                    for old, new in ((r';.*|^\s+(AREA|EXPORT|END).*', ''), (r'^(\|.*\|)$', r'\1:'),
+                                     (r'\|', ''), ('DCD', '.word')):
+                        text = re.sub(old, new, text, flags=re.M)
+                self.command('arm-none-eabi-as', '-EB', '-mcpu=arm60', self.write('k.s', text), '-o', 'k.o')
+                self.command('arm-none-eabi-objcopy', '-O', 'binary', 'k.o', 'k.bin')
+                codes.append(self.read('k.bin'))
+            self.assertGreater(len(codes[0]), 1000)
+            self.assertEqual(*codes)
+
+    def test_time_counts_what_qemu_executes(self):
+        rows = {n: [self.number(-1, 1) for _ in range(4)] for n in range(4)}
+        vertices = [{'v0': [self.number(-128, 128) for _ in range(4)]} for _ in range(9)]
+        kernel = Kernel(self.folder, SPIN)
+        kernel.run(kernel.uniforms(rows), vertices, *trace('log'))
+        self.write('u', ''.join(f'c{n} {" ".join(map(repr, row))}\n' for n, row in rows.items()))
+        self.write('v.csv', 'v0.x,v0.y,v0.z,v0.w\n' +
+                   ''.join(','.join(map(repr, vertex['v0'])) + '\n' for vertex in vertices))
+        report = json.loads(self.vskit('time', SPIN, '--target=3do', '--uniforms=u', '--inputs=v.csv',
+                                       '--json').stdout)
+        self.assertEqual(report['call_clocks'], kernel.clocks('log'))
+
+    def test_overflow_is_reported_at_its_line(self):
+        shader = self.write('big.vsh', 'add r0, v0, v0\nmul r1, r0, r0\nmov o0, r1\n')
+        self.assertEqual(Kernel(self.folder, shader, '--range=v0=-90:90').messages, '')
+        self.assertRegex(Kernel(self.folder, shader, '--range=v0=-91:91').messages,
+                         r'\Abig.vsh:2:.*\[fixed-overflow\]')
+
+    def test_the_header_is_c89_and_cpp(self):
+        Kernel(self.folder, EXAMPLES / 'skin.pica', '--range=v0=-1:1')
+        self.command('gcc', '-std=c89', '-pedantic', '-Wall', '-Werror', '-fsyntax-only', 'kernel.h')
+        self.command('g++', '-xc++', '-Wall', '-Werror', '-fsyntax-only', 'kernel.h')
+
+
+if __name__ == '__main__':
+    unittest.main()
