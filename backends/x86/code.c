@@ -72,9 +72,14 @@ struct x86_traits vsk_x86_traits(unsigned mnemonic)
     return traits[mnemonic];
 }
 
-vsk_status vsk_x86_start(struct x86_code *code, unsigned lanes)
+vsk_status vsk_x86_start(struct x86_code *code, size_t expected)
 {
-    *code = (struct x86_code){.lanes = lanes, .is_wide = lanes == 16, .in_prologue = true};
+    code->body.items = VSK_NEW(&code->arena, struct x86_insn, expected);
+    code->values.items = VSK_NEW(&code->arena, struct x86_value, expected);
+    if (!code->body.items || !code->values.items)
+        return VSK_NO_MEMORY;
+    code->body.capacity = code->values.capacity = expected;
+    code->in_prologue = true;
     for (x86_name name = 0; name < X86_FIRST_FREE_NAME; name++)
         vsk_x86_name(code, (struct x86_value){X86_GENERAL, 8, .is_variable = name == X86_DONE});
     return code->status;
@@ -135,7 +140,9 @@ vsk_status vsk_x86_prune(struct x86_code *code)
 {
     const size_t most = code->prologue.count + code->body.count;
     bool *is_read = VSK_NEW(&code->arena, bool, code->values.count);
-    struct x86_insn *kept = VSK_NEW(&code->arena, struct x86_insn, most);
+    struct x86_insn *kept = code->body.capacity >= most
+                                ? code->body.items
+                                : VSK_NEW(&code->arena, struct x86_insn, most);
 
     if (!is_read || !kept)
         return VSK_NO_MEMORY;

@@ -161,7 +161,9 @@ static inline unsigned vsk_x86_register_count(const struct x86_code *code, enum 
 }
 
 /* code.c */
-vsk_status vsk_x86_start(struct x86_code *code, unsigned lanes);
+
+/* Makes room for about that many instructions, since a growing list leaves touched pages behind. */
+vsk_status vsk_x86_start(struct x86_code *code, size_t expected);
 x86_name vsk_x86_name(struct x86_code *code, struct x86_value value);
 x86_name vsk_x86_emit(struct x86_code *code, struct x86_insn insn); /* gives `insn.to` */
 x86_name vsk_x86_pooled(struct x86_code *code, enum x86_class class, uint32_t bits);

@@ -4,12 +4,15 @@
  * A longer one is skipped when no active lane takes it, and ends by blending its results into the
  * variables of the PHIs. A loop runs until its last lane has left.
  */
+#include <limits.h>
+
 #include "backends/x86/select.h"
 
 enum {
     FLAT_IF_SHARED = 2,     /* the most that a side may cost, and still run without a test */
     FLAT_IF_DIVERGENT = 16, /* here a branch is hard to predict */
     LOOP_COST = 32,
+    ARRAYS_COST = 64,
     MOST_DOUBLED_WIDE = 360, /* the most that a shader may cost, and still get two copies */
     MOST_DOUBLED_NARROW = 64,
 };
@@ -57,19 +60,20 @@ static unsigned cost_of(const struct vsk_ssa_node *node)
     }
 }
 
-static bool costs_at_most(const struct x86_selector *s, vsk_value first, vsk_value end,
-                          unsigned limit)
+/* It stops counting once past `limit`. */
+static unsigned cost_up_to(const struct x86_selector *s, vsk_value first, vsk_value end,
+                           unsigned limit)
 {
     unsigned cost = 0;
 
     for (vsk_value value = first; value < end && cost <= limit; value++)
         cost += cost_of(at(s, value));
-    return cost <= limit;
+    return cost;
 }
 
 static bool is_flat(const struct x86_selector *s, vsk_value opener, unsigned limit)
 {
-    return costs_at_most(s, opener + 1, at(s, opener)->partner, limit);
+    return cost_up_to(s, opener + 1, at(s, opener)->partner, limit) <= limit;
 }
 
 static void control(struct x86_selector *s, enum x86_kind kind, struct x86_insn insn)
@@ -402,15 +406,6 @@ static x86_name batch_field(struct x86_code *code, size_t offset)
         code, (struct x86_value){X86_GENERAL, 8, .home = X86_BATCH, .offset = (int32_t)offset});
 }
 
-/* A second copy gives the processor other work while a long chain waits. It also takes twice the
- * registers and twice the time to compile, and a long shader has enough other work of its own. */
-static unsigned count_copies(const struct x86_selector *s)
-{
-    const unsigned limit = s->code->is_wide ? MOST_DOUBLED_WIDE : MOST_DOUBLED_NARROW;
-
-    return costs_at_most(s, s->ssa->body, (vsk_value)s->ssa->nodes.count, limit) ? 2 : 1;
-}
-
 static void select_kernel(struct x86_selector *s, bool may_guess)
 {
     struct x86_code *code = s->code;
@@ -446,8 +441,15 @@ vsk_status vsk_x86_select(struct x86_code *code, const struct vsk_host_request *
 
     if (!s.nodes)
         return VSK_NO_MEMORY;
-    s.copies = count_copies(&s);
+
+    /* A second copy gives the processor other work while a long chain waits. It also takes twice
+     * the registers and twice the time to compile, and a long shader has enough other work of its
+     * own. */
+    const unsigned cost = cost_up_to(&s, s.ssa->body, (vsk_value)s.ssa->nodes.count, UINT_MAX);
+
+    s.copies = cost <= (code->is_wide ? MOST_DOUBLED_WIDE : MOST_DOUBLED_NARROW) ? 2 : 1;
     code->block = (size_t)s.copies * code->lanes;
+    VSK_TRY(vsk_x86_start(code, (size_t)s.copies * (cost + ARRAYS_COST) + s.ssa->body));
     vsk_x86_survey_arrays(&s);
     select_kernel(&s, code->is_wide && request->caution == VSK_HOST_GUESSING);
     return code->status;

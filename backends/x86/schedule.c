@@ -23,6 +23,7 @@ struct task {
     uint32_t ready_at;
     uint32_t rank; /* lower for a longer path to the end, and then for an earlier task */
     uint16_t latency;
+    uint16_t place;        /* in the new order */
     uint16_t first_reader; /* a list of edges; 0 ends it */
     uint16_t first_edge;   /* its own reads run up to the next task's */
     uint8_t issues;
@@ -45,7 +46,7 @@ struct edge {
 struct scheduler {
     struct x86_code *code;
     uint32_t *makers;       /* for each name: 1 + its place in the body, once that is passed */
-    struct x86_insn *insns; /* a copy of the run */
+    struct x86_insn *insns; /* the run */
     struct task *tasks;
     struct edge *edges;
     uint32_t start, count;
@@ -204,21 +205,35 @@ static void issue(struct scheduler *s, uint32_t i)
         s->head++;
 }
 
+/* Each exchange puts one instruction in its place. */
+static void reorder(const struct scheduler *s)
+{
+    for (uint32_t i = 0; i < s->count; i++) {
+        for (uint16_t place = s->tasks[i].place, next; place != i; place = next) {
+            const struct x86_insn displaced = s->insns[place];
+
+            s->insns[place] = s->insns[i];
+            s->insns[i] = displaced;
+            next = s->tasks[place].place;
+            s->tasks[place].place = place;
+        }
+    }
+}
+
 static void schedule_run(struct scheduler *s)
 {
-    struct x86_insn *run = s->code->body.items + s->start;
-
-    memcpy(s->insns, run, s->count * sizeof *run);
+    s->insns = s->code->body.items + s->start;
     memset(s->live, 0, sizeof s->live);
     s->head = s->now = 0;
     link_tasks(s);
     measure(s);
-    while (s->head < s->count) {
+    for (uint16_t place = 0; place < s->count; place++) {
         const uint32_t i = pick(s);
 
-        *run++ = s->insns[i];
+        s->tasks[i].place = place;
         issue(s, i);
     }
+    reorder(s);
 }
 
 static bool may_move(const struct x86_code *code, const struct x86_insn *insn)
@@ -234,12 +249,11 @@ vsk_status vsk_x86_schedule(struct x86_code *code)
     struct scheduler s = {
         code,
         VSK_NEW(&code->arena, uint32_t, code->values.count),
-        VSK_NEW(&code->arena, struct x86_insn, most),
-        VSK_NEW(&code->arena, struct task, most + 1),
-        VSK_NEW(&code->arena, struct edge, 1 + most * X86_ROLES),
+        .tasks = VSK_NEW(&code->arena, struct task, most + 1),
+        .edges = VSK_NEW(&code->arena, struct edge, 1 + most * X86_ROLES),
     };
 
-    if (!s.makers || !s.insns || !s.tasks || !s.edges)
+    if (!s.makers || !s.tasks || !s.edges)
         return VSK_NO_MEMORY;
     vsk_x86_find_lifetimes(code);
     for (; s.start < code->body.count; s.start += s.count ? s.count : 1) {

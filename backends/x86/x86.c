@@ -70,7 +70,6 @@ static vsk_status make_kernel(const struct x86_code *code, const struct vsk_buff
 static vsk_status compile(struct x86_code *code, const struct vsk_host_request *request,
                           struct vsk_buffer *bytes, struct vsk_host_kernel **kernel)
 {
-    VSK_TRY(vsk_x86_start(code, request->lanes));
     VSK_TRY(vsk_x86_select(code, request));
     VSK_TRY(vsk_x86_prune(code));
     VSK_TRY(vsk_x86_schedule(code));
@@ -81,7 +80,7 @@ static vsk_status compile(struct x86_code *code, const struct vsk_host_request *
 
 vsk_status vsk_x86_compile(const struct vsk_host_request *request, struct vsk_host_kernel **kernel)
 {
-    struct x86_code code;
+    struct x86_code code = {.lanes = request->lanes, .is_wide = request->lanes == 16};
     struct vsk_buffer bytes = {0};
     const vsk_status status = compile(&code, request, &bytes, kernel);
 
