@@ -32,9 +32,12 @@ INLINE void read_input(struct vsk_simd_step step, char *workspace, const char *v
 
 INLINE void fetch_rows(struct vsk_simd_step step, char *workspace, const float *table)
 {
-    const row *base = (const row *)table + step.number;
-    const uint32_t *offsets = (const uint32_t *)TILE(step.a);
+    const char *base = (const char *)((const row *)table + step.number);
+    words in_bytes[VSK_TILE_VECTORS];
+    const uint32_t *offsets = (const uint32_t *)in_bytes;
 
+    UNROLLED for (unsigned i = 0; i < VSK_TILE_VECTORS; i++) in_bytes[i] =
+        (words)TILE(step.a)[i] * VERTEX_SIZE;
     for (unsigned i = 0; i < VSK_TILE_VECTORS; i++, offsets += LANES) {
         reals v[4];
 
@@ -43,7 +46,7 @@ INLINE void fetch_rows(struct vsk_simd_step step, char *workspace, const float *
             row rows[LANES / 4];
 
             UNROLLED for (unsigned group = 0; group < LANES / 4; group++) rows[group] =
-                base[offsets[4 * group + j]];
+                *(const row *)(base + offsets[4 * group + j]);
             v[j] = JOIN(rows);
         }
         spread(v, workspace, step.quad, i);
@@ -89,97 +92,114 @@ INLINE bool any_in_tile(const reals *tile)
     return any((reals)all);
 }
 
-#define ACCUMULATE(operand, result)                                                                \
+#define ARITHMETIC(UNARY, BINARY)                                                                  \
+    BINARY(LOAD, b)                                                                                \
+    BINARY(ADD, x + b)                                                                             \
+    BINARY(SUB, x - b)                                                                             \
+    BINARY(MUL, (x * b))                                                                           \
+    BINARY(GUARDED_MUL, guarded_product(x, b))                                                     \
+    BINARY(MIN, minimum(x, b))                                                                     \
+    BINARY(MAX, maximum(x, b))                                                                     \
+    BINARY(EQ, x == b)                                                                             \
+    BINARY(LT, x < b)                                                                              \
+    BINARY(LE, x <= b)                                                                             \
+    BINARY(AND, (ints)x &(ints)b)                                                                  \
+    BINARY(OR, (ints)x | (ints)b)                                                                  \
+    BINARY(INT_ADD, (words)x + (words)b)                                                           \
+    BINARY(INT_LT, (ints)x < (ints)b)                                                              \
+    BINARY(PRODUCT, TILE(step->a)[i] * b)                                                          \
+    BINARY(ADD_PRODUCT, x + TILE(step->a)[i] * b)                                                  \
+    BINARY(BLEND, choose((ints)TILE(step->a)[i], b, x))                                            \
+    UNARY(NEG, -x)                                                                                 \
+    UNARY(FLOOR, round_down(x))                                                                    \
+    UNARY(RCP, 1 / x)                                                                              \
+    UNARY(RSQ, 1 / square_root(x))                                                                 \
+    UNARY(EX2, ex2(x))                                                                             \
+    UNARY(LG2, lg2(x))                                                                             \
+    UNARY(CUT, cut(x))                                                                             \
+    UNARY(NOT, ~(ints)x)                                                                           \
+    UNARY(TRUNCATE, to_integer(x))                                                                 \
+    UNARY(OFFSET, index_offset(indexing, (words)x))                                                \
+    UNARY(SIGN_EXTEND, ((words)x ^ 0x80) - 0x80)                                                   \
+    UNARY(PICK, splat(batch->table[4 * *(const uint32_t *)TILE(step->a) + step->number]))
+
+#define GO_IF(code, label)                                                                         \
+    if (step->op == (code))                                                                        \
+    goto label
+
+/* Each step ends in branches of its own, which the processor predicts far better than one shared
+ * jump; and it predicts tests for the commonest steps better than any jump through a table. */
+#define NEXT_STEP                                                                                  \
+    __extension__({                                                                                \
+        step = next++;                                                                             \
+        GO_IF(VSK_STEP_STORE, STORE);                                                              \
+        GO_IF(VSK_STEP_ADD_PRODUCT, ADD_PRODUCT);                                                  \
+        GO_IF(VSK_STEP_ADD_PRODUCT + VSK_STEP_SCALAR, ADD_PRODUCT_SCALAR);                         \
+        GO_IF(VSK_STEP_PRODUCT, PRODUCT);                                                          \
+        GO_IF(VSK_STEP_PRODUCT + VSK_STEP_SCALAR, PRODUCT_SCALAR);                                 \
+        goto *labels[step->op];                                                                    \
+    })
+
+#define ACCUMULATE(label, operand, result)                                                         \
+    label:                                                                                         \
     UNROLLED for (unsigned i = 0; i < VSK_TILE_VECTORS; i++)                                       \
     {                                                                                              \
         __attribute__((unused)) const reals x = accumulator[i], b = operand;                       \
         accumulator[i] = (reals)(result);                                                          \
     }                                                                                              \
-    break
+    NEXT_STEP;
 
-#define UNARY(op, result)                                                                          \
-    case VSK_STEP_##op:                                                                            \
-        ACCUMULATE(x, result)
+#define UNARY_CODE(op, result) ACCUMULATE(op, x, result)
+#define BINARY_CODE(op, result)                                                                    \
+    ACCUMULATE(op, TILE(step->b)[i], result)                                                       \
+    ACCUMULATE(op##_SCALAR, splat_bits(*(const uint32_t *)(workspace + step->b)), result)
 
-#define BINARY(op, result)                                                                         \
-    case VSK_STEP_##op:                                                                            \
-        ACCUMULATE(TILE(step->b)[i], result);                                                      \
-    case VSK_STEP_##op + VSK_STEP_SCALAR:                                                          \
-        ACCUMULATE(splat_bits(*(const uint32_t *)(workspace + step->b)), result)
-
-#define ARITHMETIC                                                                                 \
-    BINARY(LOAD, b);                                                                               \
-    BINARY(ADD, x + b);                                                                            \
-    BINARY(SUB, x - b);                                                                            \
-    BINARY(MUL, (x * b));                                                                          \
-    BINARY(GUARDED_MUL, guarded_product(x, b));                                                    \
-    BINARY(MIN, minimum(x, b));                                                                    \
-    BINARY(MAX, maximum(x, b));                                                                    \
-    BINARY(EQ, x == b);                                                                            \
-    BINARY(LT, x < b);                                                                             \
-    BINARY(LE, x <= b);                                                                            \
-    BINARY(AND, (ints)x &(ints)b);                                                                 \
-    BINARY(OR, (ints)x | (ints)b);                                                                 \
-    BINARY(INT_ADD, (words)x + (words)b);                                                          \
-    BINARY(INT_LT, (ints)x < (ints)b);                                                             \
-    BINARY(ADD_PRODUCT, x + TILE(step->a)[i] * b);                                                 \
-    BINARY(BLEND, choose((ints)TILE(step->a)[i], b, x));                                           \
-    UNARY(NEG, -x);                                                                                \
-    UNARY(FLOOR, round_down(x));                                                                   \
-    UNARY(RCP, 1 / x);                                                                             \
-    UNARY(RSQ, 1 / square_root(x));                                                                \
-    UNARY(EX2, ex2(x));                                                                            \
-    UNARY(LG2, lg2(x));                                                                            \
-    UNARY(CUT, cut(x));                                                                            \
-    UNARY(NOT, ~(ints)x);                                                                          \
-    UNARY(TRUNCATE, to_integer(x));                                                                \
-    UNARY(OFFSET, index_offset(indexing, (words)x));                                               \
-    UNARY(SIGN_EXTEND, ((words)x ^ 0x80) - 0x80);                                                  \
-    UNARY(PICK, splat(batch->table[4 * *(const uint32_t *)TILE(step->a) + step->number]))
+#define LABEL(op) [VSK_STEP_##op] = &&op,
+#define UNARY_LABEL(op, result) LABEL(op)
+#define BINARY_LABELS(op, result) LABEL(op)[VSK_STEP_##op + VSK_STEP_SCALAR] = &&op##_SCALAR,
 
 /* False if a vertex faults. `start` is where the block lies in each array, in bytes. */
-INLINE bool run_block(const struct vsk_simd_step *steps, const struct vsk_indexing *indexing,
-                      const struct vsk_host_batch *batch, size_t start)
+static TARGET bool run_block(const struct vsk_simd_step *steps, const struct vsk_indexing *indexing,
+                             const struct vsk_host_batch *batch, size_t start)
 {
+    __extension__ static const void *const labels[] = {
+        ARITHMETIC(UNARY_LABEL, BINARY_LABELS) LABEL(STORE) LABEL(READ) LABEL(FETCH) LABEL(WRITE)
+            LABEL(PASS) LABEL(SKIP) LABEL(REPEAT) LABEL(FAULT) LABEL(END)};
     char *const workspace = batch->workspace;
+    const struct vsk_simd_step *step, *next = steps;
     reals accumulator[VSK_TILE_VECTORS] = {0};
 
-    for (const struct vsk_simd_step *next = steps;;) {
-        const struct vsk_simd_step *step = next++;
+    NEXT_STEP;
+    ARITHMETIC(UNARY_CODE, BINARY_CODE)
+STORE : {
+    reals *tile = TILE(step->a);
 
-        switch (step->op) {
-            ARITHMETIC;
-        case VSK_STEP_STORE: {
-            reals *tile = TILE(step->a);
-
-            UNROLLED for (unsigned i = 0; i < VSK_TILE_VECTORS; i++) tile[i] = accumulator[i];
-            break;
-        }
-        case VSK_STEP_READ:
-            read_input(*step, workspace, (const char *)batch->inputs[step->number] + start);
-            break;
-        case VSK_STEP_FETCH:
-            fetch_rows(*step, workspace, batch->table);
-            break;
-        case VSK_STEP_WRITE:
-            write_output(*step, workspace, (char *)batch->outputs[step->number] + start);
-            break;
-        case VSK_STEP_PASS:
-            pass_through((char *)batch->outputs[step->number] + start,
-                         (const char *)batch->inputs[step->from] + start);
-            break;
-        case VSK_STEP_SKIP:
-            next = any_in_tile(accumulator) ? next : steps + step->number;
-            break;
-        case VSK_STEP_REPEAT:
-            next = any_in_tile(accumulator) ? steps + step->number : next;
-            break;
-        case VSK_STEP_FAULT:
-            return !any_in_tile(accumulator);
-        default:
-            return true;
-        }
-    }
+    UNROLLED for (unsigned i = 0; i < VSK_TILE_VECTORS; i++) tile[i] = accumulator[i];
+    NEXT_STEP;
+}
+READ:
+    read_input(*step, workspace, (const char *)batch->inputs[step->number] + start);
+    NEXT_STEP;
+FETCH:
+    fetch_rows(*step, workspace, batch->table);
+    NEXT_STEP;
+WRITE:
+    write_output(*step, workspace, (char *)batch->outputs[step->number] + start);
+    NEXT_STEP;
+PASS:
+    pass_through((char *)batch->outputs[step->number] + start,
+                 (const char *)batch->inputs[step->from] + start);
+    NEXT_STEP;
+SKIP:
+    next = any_in_tile(accumulator) ? next : steps + step->number;
+    NEXT_STEP;
+REPEAT:
+    next = any_in_tile(accumulator) ? steps + step->number : next;
+    NEXT_STEP;
+FAULT:
+    return !any_in_tile(accumulator);
+END:
+    return true;
 }
 
 TARGET size_t INTERPRET(const struct vsk_simd_step *steps, const struct vsk_indexing *indexing,

@@ -29,6 +29,7 @@ enum vsk_step_op {
     VSK_STEP_OR,
     VSK_STEP_INT_ADD,
     VSK_STEP_INT_LT,
+    VSK_STEP_PRODUCT,     /* x = a * b */
     VSK_STEP_ADD_PRODUCT, /* x = x + a * b, unfused */
     VSK_STEP_BLEND,       /* x = a ? b : x */
 

@@ -2,6 +2,10 @@
  * one, and a PHI picks between them. A loop runs until its last vertex has left. */
 #include "backends/simd/steps.h"
 
+enum {
+    TALLEST_TREE = 32 /* which bounds the recursion */
+};
+
 struct translator {
     const struct vsk_ssa *ssa;
     bool guarded;
@@ -10,6 +14,8 @@ struct translator {
     vsk_status status;
     uint32_t held;     /* the name whose value is in the accumulator, or 0 */
     bool *is_done;     /* for each value: another node's step does its work */
+    bool *is_branch;   /* for each value: it is part of its user's tree */
+    uint8_t *heights;  /* for each value: of the tree below it */
     uint32_t *masks;   /* for each scope: the name of its active vertices; 0 for all */
     uint32_t *anchors; /* for each scope: its SKIP, or the step that its REPEAT goes to */
 };
@@ -94,48 +100,88 @@ static bool is_guarded(const struct translator *t, const struct vsk_ssa_node *no
     return node->op == VSK_SSA_MUL && t->guarded && vsk_host_needs_guard(t->ssa, node);
 }
 
-/* Marks the products that are left to the ADD that reads them. */
-static void find_products(const struct translator *t)
+static bool is_arithmetic(const struct vsk_ssa_node *node)
 {
-    VSK_EACH (node, t->ssa->nodes) {
-        for (unsigned i = 0; node->op == VSK_SSA_ADD && i < 2; i++)
-            t->is_done[node->args[i]] = vsk_host_is_own_product(t->ssa, node->args[i], node) &&
-                                        !is_scalar(t, node->args[i]) &&
-                                        !is_guarded(t, vsk_ssa_at(t->ssa, node->args[i]));
+    return node->op < VSK_COUNT(step_ops) && step_ops[node->op] && node->type != VSK_SSA_VOID;
+}
+
+/* A value that has one use is worked out there, so that it can stay in the accumulator. */
+static void find_trees(const struct translator *t)
+{
+    for (vsk_value value = t->ssa->body; value < t->ssa->nodes.count; value++) {
+        const struct vsk_ssa_node *node = vsk_ssa_at(t->ssa, value);
+
+        for (unsigned i = 0; is_arithmetic(node) && i < node->arg_count; i++) {
+            const vsk_value arg = node->args[i];
+            const struct vsk_ssa_node *source = vsk_ssa_at(t->ssa, arg);
+
+            if (is_scalar(t, arg) || !is_arithmetic(source) || source->uses != 1 ||
+                source->scope != node->scope || t->heights[arg] == TALLEST_TREE)
+                continue;
+            t->is_done[arg] = t->is_branch[arg] = true;
+            if (t->heights[value] <= t->heights[arg])
+                t->heights[value] = t->heights[arg] + 1;
+        }
     }
+}
+
+static bool is_leaf_product(const struct translator *t, vsk_value value)
+{
+    const struct vsk_ssa_node *node = vsk_ssa_at(t->ssa, value);
+
+    return t->is_branch[value] && !t->heights[value] && node->op == VSK_SSA_MUL &&
+           !is_guarded(t, node);
+}
+
+/* How much is gained by having this operand, not the other, in the accumulator. */
+static unsigned claim_of(const struct translator *t, vsk_value value)
+{
+    if (is_leaf_product(t, value))
+        return 2;
+    return t->is_branch[value] ? 3u + t->heights[value] : t->held == value;
+}
+
+static void compute(struct translator *t, const struct vsk_ssa_node *node);
+
+static void take(struct translator *t, vsk_value value)
+{
+    if (t->is_branch[value])
+        compute(t, vsk_ssa_at(t->ssa, value));
+    else
+        load(t, value);
+}
+
+static bool add_product(struct translator *t, const struct vsk_ssa_node *node)
+{
+    const bool last = is_leaf_product(t, node->args[1]);
+    const struct vsk_ssa_node *product = vsk_ssa_at(t->ssa, node->args[last]);
+
+    if (node->op != VSK_SSA_ADD || !is_leaf_product(t, node->args[last]))
+        return false;
+    take(t, node->args[!last]);
+    apply(t, VSK_STEP_ADD_PRODUCT, product->args[0], product->args[1]);
+    return true;
 }
 
 static void compute(struct translator *t, const struct vsk_ssa_node *node)
 {
     const bool commutes = node->op == VSK_SSA_ADD || node->op == VSK_SSA_MUL ||
                           node->op == VSK_SSA_AND || node->op == VSK_SSA_OR;
-    const bool swaps = commutes && t->held == node->args[1];
+    const bool swaps = commutes && claim_of(t, node->args[1]) > claim_of(t, node->args[0]);
+    const vsk_value other = node->arg_count > 1 ? node->args[!swaps] : 0;
 
-    load(t, node->args[swaps]);
-    apply(t, is_guarded(t, node) ? VSK_STEP_GUARDED_MUL : step_ops[node->op], 0,
-          node->arg_count > 1 ? node->args[!swaps] : 0);
-}
-
-static bool is_left_product(const struct translator *t, vsk_value value)
-{
-    return t->is_done[value] && vsk_ssa_at(t->ssa, value)->op == VSK_SSA_MUL;
-}
-
-static void sum(struct translator *t, const struct vsk_ssa_node *node)
-{
-    const bool last = is_left_product(t, node->args[1]);
-    const struct vsk_ssa_node *product = vsk_ssa_at(t->ssa, node->args[last]);
-    const vsk_value other = node->args[!last];
-
-    if (!is_left_product(t, node->args[last])) {
-        compute(t, node);
+    if (add_product(t, node))
+        return;
+    if (t->is_branch[other]) {
+        take(t, other);
+        store(t, other);
+    }
+    if (node->op == VSK_SSA_MUL && !is_guarded(t, node) && !claim_of(t, node->args[swaps])) {
+        apply(t, VSK_STEP_PRODUCT, node->args[0], node->args[1]);
         return;
     }
-    if (is_left_product(t, other))
-        compute(t, vsk_ssa_at(t->ssa, other));
-    else
-        load(t, other);
-    apply(t, VSK_STEP_ADD_PRODUCT, product->args[0], product->args[1]);
+    take(t, node->args[swaps]);
+    apply(t, is_guarded(t, node) ? VSK_STEP_GUARDED_MUL : step_ops[node->op], 0, other);
 }
 
 static void blend(struct translator *t, uint32_t condition, uint32_t yes, uint32_t no)
@@ -327,9 +373,6 @@ static void translate_value(struct translator *t, vsk_value value)
     case VSK_SSA_PHI:
         blend(t, node->args[0], node->args[1], node->args[2]);
         break;
-    case VSK_SSA_ADD:
-        sum(t, node);
-        break;
     default:
         compute(t, node);
     }
@@ -346,14 +389,16 @@ vsk_status vsk_simd_translate(struct vsk_arena *arena, const struct vsk_host_req
         arena,
         steps,
         .is_done = VSK_NEW(arena, bool, count),
+        .is_branch = VSK_NEW(arena, bool, count),
+        .heights = VSK_NEW(arena, uint8_t, count),
         .masks = VSK_NEW(arena, uint32_t, count),
         .anchors = VSK_NEW(arena, uint32_t, count),
     };
 
-    if (!t.is_done || !t.masks || !t.anchors)
+    if (!t.is_done || !t.is_branch || !t.heights || !t.masks || !t.anchors)
         return VSK_NO_MEMORY;
     *steps = (struct vsk_simd_steps){.name_count = (uint32_t)count};
-    find_products(&t);
+    find_trees(&t);
     for (vsk_value value = t.ssa->body; value < count; value++) {
         if (t.is_done[value])
             continue;

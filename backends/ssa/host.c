@@ -43,12 +43,3 @@ bool vsk_host_needs_guard(const struct vsk_ssa *ssa, const struct vsk_ssa_node *
 
     return ssa->zero_wins && !is_harmless && multiply->args[0] != multiply->args[1];
 }
-
-bool vsk_host_is_own_product(const struct vsk_ssa *ssa, vsk_value value,
-                             const struct vsk_ssa_node *user)
-{
-    const struct vsk_ssa_node *node = vsk_ssa_at(ssa, value);
-
-    return node->op == VSK_SSA_MUL && node->uses == 1 && node->scope == user->scope &&
-           (node->rate <= VSK_RATE_DRAW) == (user->rate <= VSK_RATE_DRAW);
-}

@@ -99,8 +99,4 @@ void vsk_host_fill_table(const struct vsk_host_table *table, const struct vsk_un
 /* Whether a MUL could meet 0 x inf in a model where that is not NaN. */
 bool vsk_host_needs_guard(const struct vsk_ssa *ssa, const struct vsk_ssa_node *multiply);
 
-/* Whether `value` is a MUL that only `user` reads, so that the two can be done as one. */
-bool vsk_host_is_own_product(const struct vsk_ssa *ssa, vsk_value value,
-                             const struct vsk_ssa_node *user);
-
 #endif

@@ -77,14 +77,24 @@ x86_name vsk_x86_real_op(struct x86_selector *s, const struct vsk_ssa_node *node
     }
 }
 
+/* Whether `value` is a MUL that only `user` reads, so that the two can be done as one. */
+static bool is_own_product(const struct vsk_ssa *ssa, vsk_value value,
+                           const struct vsk_ssa_node *user)
+{
+    const struct vsk_ssa_node *node = vsk_ssa_at(ssa, value);
+
+    return node->op == VSK_SSA_MUL && node->uses == 1 && node->scope == user->scope &&
+           (node->rate <= VSK_RATE_DRAW) == (user->rate <= VSK_RATE_DRAW);
+}
+
 /* An ADD or a SUB as a fused multiply-add, or 0 if neither side is a product of its own. */
 static x86_name fuse(struct x86_selector *s, const struct vsk_ssa_node *node)
 {
-    const bool side = vsk_host_is_own_product(s->ssa, node->args[1], node);
+    const bool side = is_own_product(s->ssa, node->args[1], node);
     const struct vsk_ssa_node *product = vsk_ssa_at(s->ssa, node->args[side]);
     struct x86_insn insn = {X86(VFMADD231PS)};
 
-    if (!vsk_host_is_own_product(s->ssa, node->args[side], node))
+    if (!is_own_product(s->ssa, node->args[side], node))
         return 0;
     if (node->op == VSK_SSA_SUB)
         insn.mnemonic = side ? X86(VFNMADD231PS) : X86(VFMSUB231PS);
