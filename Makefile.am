@@ -24,6 +24,7 @@ check_PROGRAMS = $(C_TESTS)
 if PROGRAM
 bin_PROGRAMS = vskit
 vskit_LDADD = libinternal.la $(CLI_LIBS)
+vskit_LDFLAGS = $(PROGRAM_LDFLAGS)
 completiondir = $(datadir)/bash-completion/completions
 completion_DATA = cli/completion/vskit
 

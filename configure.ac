@@ -53,14 +53,22 @@ AM_CONDITIONAL([PROGRAM], [test "$enable_program" != no])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" != yes])
 AC_ARG_WITH([assimp], [AS_HELP_STRING([--without-assimp], [leave out reading of meshes])])
 AS_IF([test "$enable_program" != no], [
-    PKG_CHECK_MODULES([CLI], [jansson libpng])
-    CLI_CFLAGS=$(echo "$CLI_CFLAGS" | sed 's/-I/-isystem /g')
+    PKG_CHECK_MODULES([CLI], [jansson])
+    PKG_CHECK_MODULES([PNG], [libpng])
+    VSK_SONAME([VSK_LIBPNG_SONAME], [libpng], [png])
+    CLI_CFLAGS=$(echo "$CLI_CFLAGS $PNG_CFLAGS" | sed 's/-I/-isystem /g')
     AC_CHECK_LIB([csv], [csv_parse], [CLI_LIBS="$CLI_LIBS -lcsv"],
                  [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
     AS_IF([test "$with_assimp" != no && $PKG_CONFIG --exists assimp],
           [VSK_SONAME([VSK_ASSIMP_SONAME], [assimp], [assimp])],
           [test "$with_assimp" = yes], [AC_MSG_ERROR([Assimp is missing (Debian: libassimp-dev)])])
 ])
+
+dnl Relocating the tables would take a tenth of a short run. LDFLAGS=-pie overrides this.
+given_ldflags=$LDFLAGS
+LDFLAGS="-no-pie -Werror $LDFLAGS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM()], [AC_SUBST([PROGRAM_LDFLAGS], [-no-pie])])
+LDFLAGS=$given_ldflags
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \

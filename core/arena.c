@@ -17,10 +17,8 @@ struct vsk_arena_chunk {
     max_align_t data[];
 };
 
-static char *add_chunk(struct vsk_arena *arena, size_t size)
+static char *add_chunk(struct vsk_arena *arena, struct vsk_arena_chunk *chunk)
 {
-    struct vsk_arena_chunk *chunk = calloc(1, sizeof *chunk + size);
-
     if (!chunk)
         return NULL;
     chunk->next = arena->chunks;
@@ -35,10 +33,11 @@ void *vsk_arena_alloc(struct vsk_arena *arena, size_t count, size_t size)
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         return NULL;
     if (bytes + 1 > CHUNK_SIZE / 4)
-        return add_chunk(arena, bytes);
+        return add_chunk(arena, calloc(1, sizeof(struct vsk_arena_chunk) + bytes));
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (bytes >= arena->left) {
-        char *chunk = add_chunk(arena, CHUNK_SIZE);
+        /* Cleared as it is used, since most arenas never touch most of its pages. */
+        char *chunk = add_chunk(arena, malloc(sizeof(struct vsk_arena_chunk) + CHUNK_SIZE));
 
         if (!chunk)
             return NULL;
@@ -47,7 +46,7 @@ void *vsk_arena_alloc(struct vsk_arena *arena, size_t count, size_t size)
     }
     arena->next += bytes;
     arena->left -= bytes;
-    return arena->next - bytes;
+    return memset(arena->next - bytes, 0, bytes);
 }
 
 void *vsk_arena_copy(struct vsk_arena *arena, const void *items, size_t count, size_t size)

@@ -1,5 +1,4 @@
-/* Mesh files, through Assimp. It is opened when first needed, since loading it takes longer than
- * most commands do. */
+/* Mesh files, through Assimp. */
 #include "config.h"
 
 #include "cli/mesh/mesh.h"
@@ -9,10 +8,11 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <dlfcn.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#include "cli/library.h"
 
 enum {
     MAX_FILE_MIB = 64,
@@ -35,23 +35,15 @@ struct walk {
     struct cli_mesh *mesh;
 };
 
-static bool find_function(void *library, const char *name, void *function)
-{
-    void *address = dlsym(library, name);
-
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
 static bool open_assimp(struct assimp *assimp)
 {
     void *library = dlopen(VSK_ASSIMP_SONAME, RTLD_LAZY | RTLD_LOCAL);
 
-    return library && find_function(library, "aiImportFile", &assimp->import_file) &&
-           find_function(library, "aiReleaseImport", &assimp->release_import) &&
-           find_function(library, "aiGetErrorString", &assimp->error_string) &&
-           find_function(library, "aiGetMaterialColor", &assimp->material_color) &&
-           find_function(library, "aiMultiplyMatrix4", &assimp->multiply);
+    return cli_find_function(library, "aiImportFile", &assimp->import_file) &&
+           cli_find_function(library, "aiReleaseImport", &assimp->release_import) &&
+           cli_find_function(library, "aiGetErrorString", &assimp->error_string) &&
+           cli_find_function(library, "aiGetMaterialColor", &assimp->material_color) &&
+           cli_find_function(library, "aiMultiplyMatrix4", &assimp->multiply);
 }
 
 /* Keeps the w of `to`: 1 for a point and 0 for a direction. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "tests/bench/peers.h"
+#include "tests/bench/plain.h"
 
 enum {
     VEC4 = sizeof(struct vec),
