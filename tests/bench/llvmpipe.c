@@ -1,6 +1,7 @@
 /* Mesa's software renderer, on the calling thread. It is fastest with interleaved buffers. */
 #define GL_GLEXT_PROTOTYPES
 #include <GL/osmesa.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
