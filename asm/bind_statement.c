@@ -30,7 +30,8 @@ const struct vsk_instruction *vsk_bind_mnemonic(const struct vsk_scope *scope,
                                                 const char *const *others)
 {
     const struct vsk_profile *profile = scope->profile;
-    const struct vsk_instruction *op = vsk_find_instruction(profile, scope->syntax, statement->name);
+    const struct vsk_instruction *op =
+        vsk_find_instruction(profile, scope->syntax, statement->name);
     struct vsk_suggestion suggestion = {statement->name};
 
     if (op)
@@ -68,14 +69,14 @@ bool vsk_take_operands(const struct vsk_scope *scope, const struct vsk_statement
     struct vsk_loc loc = statement->name_loc;
 
     if (statement->predicate) {
-        vsk_report(scope->diags, VSK_DIAG_SYNTAX, statement->predicate->loc,
-                   "%s has no predicates", scope->profile->name);
+        vsk_report(scope->diags, VSK_DIAG_SYNTAX, statement->predicate->loc, "%s has no predicates",
+                   scope->profile->name);
         return false;
     }
     for (size_t i = 0; operand; operand = operand->next, i++) {
-        if (operand->lacks_comma || (!count && operand->kind == VSK_EXPR_NAME &&
-                                     vsk_find_instruction(scope->profile, scope->syntax,
-                                                          operand->text))) {
+        if (operand->lacks_comma ||
+            (!count && operand->kind == VSK_EXPR_NAME &&
+             vsk_find_instruction(scope->profile, scope->syntax, operand->text))) {
             vsk_refuse_extra(scope, operand);
             return false;
         }
@@ -92,7 +93,7 @@ bool vsk_take_operands(const struct vsk_scope *scope, const struct vsk_statement
 }
 
 bool vsk_bind_uniform(const struct vsk_scope *scope, const struct vsk_expr *expr, unsigned files,
-                         struct vsk_insn *insn)
+                      struct vsk_insn *insn)
 {
     /* The PICA200 has no bit for it, but for the one that `truth` stands for. */
     const bool can_invert = files >> VSK_FILE_BOOLEAN & 1 && scope->syntax == VSK_SYNTAX_D3D;

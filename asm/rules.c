@@ -191,7 +191,8 @@ static bool check_outside_later_rows(const struct check *check, const struct vsk
                    check->name, name_of(check, written).text, row, ordinals[step < 4 ? step : 4],
                    plain.op->name);
         vsk_label(check->diags, rows->loc, "row 0; the `%s` for .%s reads %s + %d", plain.op->name,
-                  vsk_mask_words[plain.operands[VSK_SLOT_DST].mask], name_of(check, rows).text, row);
+                  vsk_mask_words[plain.operands[VSK_SLOT_DST].mask], name_of(check, rows).text,
+                  row);
         return false;
     }
     return true;

@@ -54,7 +54,7 @@ struct vsk_program *vsk_program_copy(const struct vsk_program *program)
     struct vsk_arena *arena = &copy->arena;
     bool ok = ADOPT(arena, copy->code) && ADOPT(arena, copy->entries) &&
               ADOPT(arena, copy->labels) && ADOPT(arena, copy->descriptors) &&
- ADOPT(arena, copy->header_symbols);
+              ADOPT(arena, copy->header_symbols);
 
     VSK_EACH (entry, copy->entries)
         ok = ok && adopt_entry(arena, entry);

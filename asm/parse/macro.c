@@ -226,10 +226,9 @@ static vsk_status take_arguments(struct run *run, struct use *use)
 static void check_argument_count(struct run *run, const struct use *use)
 {
     const size_t wanted = use->macro->parameters.count;
-    const size_t given =
-        !wanted && use->arguments.count == 1 && !use->arguments.items[0].count
-            ? 0
-            : use->arguments.count;
+    const size_t given = !wanted && use->arguments.count == 1 && !use->arguments.items[0].count
+                             ? 0
+                             : use->arguments.count;
 
     if (run->failed || given == wanted)
         return;

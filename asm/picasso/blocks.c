@@ -35,7 +35,8 @@ static const char *reason_to_pad(const struct vsk_picasso *picasso, const struct
         return "another block ends here";
     if (last == VSK_OP_JUMP || last == VSK_OP_CALL)
         return "the block ends in a jump or a call";
-    return last == VSK_OP_BREAK && block->kind == VSK_BLOCK_LOOP ? "the loop ends in a break" : NULL;
+    return last == VSK_OP_BREAK && block->kind == VSK_BLOCK_LOOP ? "the loop ends in a break"
+                                                                 : NULL;
 }
 
 static vsk_status pad(struct vsk_picasso *picasso, struct vsk_loc loc)

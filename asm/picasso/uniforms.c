@@ -88,9 +88,8 @@ static bool allocate(struct vsk_picasso *picasso, bool is_pinned, struct vsk_sym
                   : vsk_pool_take_uniform(pool, uniform->count, &uniform->first))
         return true;
     if (is_pinned)
-        vsk_report(scope->diags, VSK_DIAG_BAD_PIN, uniform->loc,
-                   "`%s` cannot start at `%s`: %s", uniform->name,
-                   vsk_reg_name(scope->profile, uniform->file, uniform->first).text,
+        vsk_report(scope->diags, VSK_DIAG_BAD_PIN, uniform->loc, "`%s` cannot start at `%s`: %s",
+                   uniform->name, vsk_reg_name(scope->profile, uniform->file, uniform->first).text,
                    uniform->first + uniform->count > pool->size
                        ? "it would run past the last register"
                        : "an earlier declaration has taken a register that it needs");

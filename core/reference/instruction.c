@@ -102,7 +102,8 @@ static void state_rule(struct vsk_text *out, const struct vsk_rule *rule)
         vsk_text_printf(out, "At most %u of the sources may be in `%s`", rule->limit, file);
         break;
     case VSK_RULE_REGISTERS_AT_MOST:
-        vsk_text_printf(out, "The sources name at most %u of the `%s` registers", rule->limit, file);
+        vsk_text_printf(out, "The sources name at most %u of the `%s` registers", rule->limit,
+                        file);
         break;
     case VSK_RULE_DISTINCT:
         vsk_text_printf(out, "`%s` and `%s` are different registers", operand, other);

@@ -31,8 +31,8 @@ struct vsk_load_options {
     vsk_include_fn *include;
     void *include_user;
     bool needs_entry; /* a fragment is an error */
-    bool as_picasso; /* picasso dialect: note where picasso 2.7.1 would assemble something else */
-    bool no_padding; /* picasso dialect: warn where a `nop` would be added */
+    bool as_picasso;  /* picasso dialect: note where picasso 2.7.1 would assemble something else */
+    bool no_padding;  /* picasso dialect: warn where a `nop` would be added */
 };
 
 /* Assembles, links and checks source files, or reads and checks one binary. */
