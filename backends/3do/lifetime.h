@@ -1,7 +1,8 @@
 /* When each virtual register lives, and which of them keep one real register for all that time.
  *
- * Needs:  pruned code, in which loops nest and every register is set before the loops that carry
- * it. Gives:  lifetimes in positions of the code, next uses within blocks, and pins.
+ * Needs:  pruned code, in which loops nest and every register is set before the loops that
+ *         carry it.
+ * Gives:  lifetimes in positions of the code, next uses within blocks, and pins.
  */
 #ifndef VSK_3DO_LIFETIME_H
 #define VSK_3DO_LIFETIME_H

@@ -2,8 +2,8 @@
  * gives the other passes longer blocks.
  *
  * Needs:  nothing. A program whose blocks and routines do not nest properly is left alone.
- * Keeps:  the order of the tests along every path. The routines stay, though nothing may reach
- * them. Gives:  no more reachable words than a binary holds.
+ * Keeps:  the order of the tests along every path, and the routines, reached or not.
+ * Gives:  no more reachable words than a binary holds.
  */
 #ifndef VSK_PICA_INLINE_H
 #define VSK_PICA_INLINE_H
