@@ -207,9 +207,9 @@ static bool bind_value(const struct vsk_scope *scope, enum vsk_file file,
     if (file == VSK_FILE_BOOLEAN) {
         is_bound = vsk_evaluate_truth(scope->diags, expr, &truth);
         *value = truth;
-    } else if (file == VSK_FILE_INTEGER && is_whole_real(scope, expr, value)) {
-        is_bound = true;
     } else if (file == VSK_FILE_INTEGER) {
+        if (is_whole_real(scope, expr, value))
+            return true;
         is_bound = vsk_evaluate_between(scope->diags, expr, "an integer constant", INT8_MIN,
                                         UINT8_MAX, &byte);
         *value = (uint8_t)byte;

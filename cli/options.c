@@ -148,9 +148,15 @@ unsigned cli_choices(const struct cli *cli, const char *name)
 {
     unsigned places = 0;
 
-    for (const struct cli_given *given = cli->given; given < cli->given + cli->given_count; given++)
-        if (strcmp(given->option->name, name) == 0)
-            places |= 1u << find_choice(given->option->argument, given->value);
+    for (const struct cli_given *given = cli->given; given < cli->given + cli->given_count;
+         given++) {
+        const int place = strcmp(given->option->name, name) == 0
+                              ? find_choice(given->option->argument, given->value)
+                              : -1;
+
+        if (place >= 0)
+            places |= 1u << place;
+    }
     return places;
 }
 

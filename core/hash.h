@@ -2,6 +2,12 @@
 #ifndef VSK_CORE_HASH_H
 #define VSK_CORE_HASH_H
 
+#include <stddef.h>
+
+/* uthash's own function, which it would otherwise spell out at every use. */
+unsigned vsk_hash(const void *key, size_t size);
+
+#define HASH_FUNCTION(key, size, hash) ((hash) = vsk_hash(key, size))
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 

@@ -65,6 +65,17 @@ static void check_break(struct vsk_checker *checker, const struct vsk_node *node
         vsk_label(checker->diags, opener->loc, "opened within the loop, and never closed");
 }
 
+static void check_stacks(struct vsk_checker *checker, const struct vsk_node *node, unsigned events)
+{
+    if (events & (VSK_EVENT_CALL_OVERFLOW | VSK_EVENT_IF_OVERFLOW | VSK_EVENT_LOOP_OVERFLOW))
+        report_overflow(checker, node, events);
+    else if (events & VSK_EVENT_HANG)
+        (void)VSK_BREACH(checker, VSK_DIAG_BREAK_OUTSIDE_LOOP, node->insn->loc,
+                         "this break has no loop to leave");
+    else if (events & VSK_EVENT_BROKE)
+        check_break(checker, node);
+}
+
 static void check_edge(struct vsk_checker *checker, uint32_t index, unsigned edge,
                        vsk_cases *running_on)
 {
@@ -76,13 +87,8 @@ static void check_edge(struct vsk_checker *checker, uint32_t index, unsigned edg
     if (!cases)
         return;
     checker->has_control_fault |= (events & VSK_CONTROL_FAULTS) != 0;
-    if (events & (VSK_EVENT_CALL_OVERFLOW | VSK_EVENT_IF_OVERFLOW | VSK_EVENT_LOOP_OVERFLOW))
-        report_overflow(checker, node, events);
-    else if (events & VSK_EVENT_HANG)
-        (void)VSK_BREACH(checker, VSK_DIAG_BREAK_OUTSIDE_LOOP, node->insn->loc,
-                         "this break has no loop to leave");
-    else if (events & VSK_EVENT_BROKE)
-        check_break(checker, node);
+    if (node->insn)
+        check_stacks(checker, node, events);
     if (events & (VSK_EVENT_RAN_OFF | VSK_EVENT_LEFT_MAIN) && !(events & VSK_EVENT_JUMP_LOST))
         *running_on = vsk_cases_or(&checker->logic, *running_on, cases);
 }

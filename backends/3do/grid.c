@@ -42,7 +42,7 @@ static void probe(struct grid *g)
 
     g->probes[0] = point_at(g, vsk_arm_constant(0), vsk_arm_constant(0));
     for (unsigned way = 0; way < 2; way++) {
-        const int bits = (int)vsk_bit_length(sides[way]) - 1;
+        const int bits = (int)vsk_bit_length(sides[way] / 2);
         const struct vsk_3do_point far = point_at(g, vsk_arm_constant(way ? 0 : 1 << bits),
                                                   vsk_arm_constant(way ? 1 << bits : 0));
 
@@ -161,7 +161,7 @@ static void emit_tiles(struct grid *g, float weight)
     const int32_t row = vsk_emit_new_label(e);
     const int32_t tile = vsk_emit_new_label(e);
     const vsk_arm_reg y = vsk_emit_variable(e, vsk_arm_constant(0));
-    struct vsk_3do_point corners[VSK_3DO_CORNERS];
+    struct vsk_3do_point corners[VSK_3DO_CORNERS] = {0};
 
     vsk_emit_label(e, row);
 

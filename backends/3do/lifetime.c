@@ -194,7 +194,7 @@ vsk_status vsk_arm_choose_pins(struct vsk_arena *arena, const struct vsk_arm_lif
         const struct vsk_arm_lifetime *life = &lifetimes->of[reg];
         const struct vsk_arm_virtual *kind = &lifetimes->virtuals[reg];
         /* What a use costs without a pin: a `mov`, a share of an `ldm`, or a load and a store. */
-        const float saving = kind->is_literal ? 1 : kind->is_invariant ? 2 : 4;
+        const float saving = kind->is_literal ? 1.0f : kind->is_invariant ? 2.0f : 4.0f;
 
         if (life->is_global && !life->is_listed)
             candidates[count++] = (struct candidate){reg, life->weight * saving};

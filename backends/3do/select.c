@@ -301,7 +301,7 @@ static void store(struct vsk_selector *s, const struct vsk_3do_sink *sink)
 void vsk_select_vertex(struct vsk_selector *s, unsigned corner)
 {
     const struct vsk_ssa *ssa = s->kernel->ssa;
-    vsk_value ready[VSK_ATTRIBUTES];
+    vsk_value ready[VSK_ATTRIBUTES] = {0};
 
     s->corner = corner;
     s->row_count = 0;

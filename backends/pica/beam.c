@@ -16,9 +16,15 @@ struct beginning {
 };
 
 struct beam {
-    struct beginning *ranked[VSK_WIDEST_BEAM]; /* the best first; the rest are free */
+    struct beginning *store;
+    uint8_t ranked[VSK_WIDEST_BEAM]; /* places in the store, the best first; the rest are free */
     unsigned count;
 };
+
+static struct beginning *at_rank(const struct beam *beam, unsigned rank)
+{
+    return &beam->store[beam->ranked[rank]];
+}
 
 struct search {
     const struct vsk_window *window;
@@ -71,7 +77,7 @@ static uint64_t hash_of(const struct beginning *beginning)
 static bool has_room_for(const struct search *search, uint64_t cost)
 {
     return search->next->count < search->width ||
-           cost < search->next->ranked[search->width - 1]->cost;
+           cost < at_rank(search->next, search->width - 1)->cost;
 }
 
 /* Of two with the same future, only the better stays. Gives the place to copy it to, or NULL. */
@@ -80,20 +86,21 @@ static struct beginning *make_room(const struct search *search, const struct beg
     struct beam *beam = search->next;
     unsigned place = 0;
 
-    while (place < beam->count && beam->ranked[place]->hash != candidate->hash)
+    while (place < beam->count && at_rank(beam, place)->hash != candidate->hash)
         place++;
-    if (place < beam->count && beam->ranked[place]->cost <= candidate->cost)
+    if (place < beam->count && at_rank(beam, place)->cost <= candidate->cost)
         return NULL;
     if (place == search->width)
         place--;
     else if (place == beam->count)
         beam->count++;
 
-    struct beginning *slot = beam->ranked[place];
+    const uint8_t slot = beam->ranked[place];
 
-    for (; place && beam->ranked[place - 1]->cost > candidate->cost; place--)
+    for (; place && at_rank(beam, place - 1)->cost > candidate->cost; place--)
         beam->ranked[place] = beam->ranked[place - 1];
-    return beam->ranked[place] = slot;
+    beam->ranked[place] = slot;
+    return at_rank(beam, place);
 }
 
 /* `highest` is the greatest height among the other tasks left. */
@@ -181,7 +188,8 @@ static void foresee(const struct vsk_window *window, struct forecast *forecast, 
 static void extend(const struct search *search, const struct beginning *parent)
 {
     const struct vsk_window *window = search->window;
-    const uint64_t left = ~parent->done & (UINT64_MAX >> (VSK_WINDOW - window->count));
+    const uint64_t all = window->count ? UINT64_MAX >> (VSK_WINDOW - window->count) : 0;
+    const uint64_t left = all & ~parent->done;
     struct forecast forecast = {parent->done, parent->live, parent->live};
     uint64_t ready = 0;
     unsigned heights[2] = {0}; /* the greatest two */
@@ -216,13 +224,15 @@ vsk_status vsk_search_order(const struct vsk_window *window, unsigned width, uns
                             uint8_t *order)
 {
     struct beginning *store = malloc(2 * (size_t)width * sizeof *store);
-    struct beam beams[2];
+    struct beam beams[2] = {0};
     struct search search = {window, width};
 
     if (!store)
         return VSK_NO_MEMORY;
-    for (unsigned i = 0; i < 2 * width; i++)
-        beams[i / width].ranked[i % width] = &store[i];
+    beams[0].store = store;
+    beams[1].store = store + width;
+    for (unsigned i = 0; i < width; i++)
+        beams[0].ranked[i] = beams[1].ranked[i] = (uint8_t)i;
     store[0] = (struct beginning){
         .weight_left = window->later_weight, .live = window->live, .pipeline = window->pipeline};
     for (unsigned i = 0; i < window->count; i++) {
@@ -235,9 +245,9 @@ vsk_status vsk_search_order(const struct vsk_window *window, unsigned width, uns
         search.next = &beams[1 - search.depth % 2];
         search.next->count = 0;
         for (unsigned i = 0; i < beam->count; i++)
-            extend(&search, beam->ranked[i]);
+            extend(&search, at_rank(beam, i));
     }
-    memcpy(order, beams[depth % 2].ranked[0]->order, depth);
+    memcpy(order, at_rank(&beams[depth % 2], 0)->order, depth);
     free(store);
     return VSK_OK;
 }

@@ -45,9 +45,9 @@ static void follow(const struct finder *f, vsk_sh4_reg reg, uint32_t earlier, in
     if (earlier < f->block_start || earlier == f->step ||
         (is_second_trip && (earlier > f->count || !f->carried[reg])))
         return;
-    vsk_sh4_add_edge(
-        f->routine, f->tasks,
-        (struct vsk_sh4_edge){earlier - 1, (f->step - 1) % f->count, latency, is_second_trip});
+    vsk_sh4_add_edge(f->routine, f->tasks,
+                     (struct vsk_sh4_edge){earlier - 1, f->step - 1 - is_second_trip * f->count,
+                                           latency, is_second_trip});
 }
 
 static void note_read(const struct finder *f, vsk_sh4_reg reg, const struct vsk_sh4_class *class)

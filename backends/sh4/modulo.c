@@ -1,6 +1,7 @@
 /* Rau's iterative modulo scheduling, and then a search that shortens the lives of values. */
 #include "backends/sh4/modulo.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -143,6 +144,8 @@ int vsk_sh4_modulo_floor(const struct vsk_sh4_modulo *m)
 
 static int phase(const struct vsk_sh4_modulo *m, int time)
 {
+    assert(m->interval > 0);
+
     const int rest = time % m->interval;
 
     return rest < 0 ? rest + m->interval : rest;

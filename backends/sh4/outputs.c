@@ -103,7 +103,7 @@ static vsk_value unclamped(const struct slotter *s, vsk_value value)
 {
     for (;;) {
         const struct vsk_ssa_node node = vsk_built(s->b, value);
-        const vsk_value bound = vsk_build_real(s->b, node.op == VSK_SSA_MIN);
+        const vsk_value bound = vsk_build_real(s->b, node.op == VSK_SSA_MIN ? 1.0f : 0.0f);
 
         if ((node.op != VSK_SSA_MIN && node.op != VSK_SSA_MAX) ||
             (node.args[0] != bound && node.args[1] != bound))

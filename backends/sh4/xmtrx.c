@@ -47,6 +47,7 @@ static bool find_row(const struct vsk_sh4_xmtrx *xmtrx, const struct vsk_ssa_nod
 bool vsk_sh4_place(const struct vsk_sh4_job *job, const struct vsk_sh4_xmtrx *xmtrx,
                    const struct vsk_matrix *group, struct vsk_sh4_placing *placing)
 {
+    *placing = (struct vsk_sh4_placing){0};
     for (unsigned first = 0; xmtrx && group && first < 4; first++) {
         unsigned row = 0;
 

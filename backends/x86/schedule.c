@@ -227,10 +227,10 @@ static void schedule_run(struct scheduler *s)
     s->head = s->now = 0;
     link_tasks(s);
     measure(s);
-    for (uint16_t place = 0; place < s->count; place++) {
+    for (uint32_t place = 0; place < s->count; place++) {
         const uint32_t i = pick(s);
 
-        s->tasks[i].place = place;
+        s->tasks[i].place = (uint16_t)place;
         issue(s, i);
     }
     reorder(s);

@@ -215,7 +215,7 @@ vsk_status cli_3do_compile(struct cli *cli, const struct vsk_shader *shader,
 static vsk_status compile(struct cli *cli, const struct vsk_shader *shader, const char *name,
                           struct vsk_buffer *assembly, struct vsk_buffer *header)
 {
-    struct vsk_3do_options options;
+    struct vsk_3do_options options = {0};
     struct vsk_3do_kernel *kernel = NULL;
 
     CLI_TRY(cli_3do_settings(cli, shader, &options));
@@ -241,7 +241,7 @@ static vsk_status read_inputs(struct cli *cli, const struct vsk_shader *shader,
 static vsk_status time_kernel(struct cli *cli, const struct vsk_shader *shader,
                               struct vsk_timeline **timeline)
 {
-    struct vsk_3do_options options;
+    struct vsk_3do_options options = {0};
     struct vsk_3do_kernel *kernel = NULL;
     struct vsk_uniforms uniforms;
     struct vsk_vertex *vertices = NULL;

@@ -6,7 +6,10 @@
 
 static json_t *text_of(const char *text)
 {
-    json_t *valid = text ? json_string(text) : json_null();
+    if (!text)
+        return json_null();
+
+    json_t *valid = json_string(text);
 
     return valid ? valid : json_string(cli_printable(text, strlen(text), SIZE_MAX).text);
 }

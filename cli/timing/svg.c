@@ -13,6 +13,7 @@ enum {
     MOST_WIDE_CLOCKS = 24,
     MOST_LINES = 2000,
     LEGEND_GLYPHS = 110,
+    UNIT_COLOURS = 8,
 };
 
 static const char style[] =
@@ -49,6 +50,7 @@ struct canvas {
     int cell;
     int left; /* of the first clock */
     int width, height;
+    const char *units[UNIT_COLOURS]; /* the names of the stages that have a colour */
 };
 
 static void put_text(const struct canvas *canvas, int x, int y, const char *class, const char *text)
@@ -171,13 +173,14 @@ static void measure_extent(struct canvas *canvas, struct picture *picture)
         HEADING + (int)(picture->line_count + (picture->rows_left > 0)) * ROW + MARGIN;
 }
 
-/* The first stage and the last have the same colours on every target. A unit's comes from its name.
- */
-static const char *colour_of(const struct vsk_timeline_row *row, size_t stage)
+/* Units take the colours in the order that they appear, and the last is for any that remain. */
+static const char *colour_of(struct canvas *canvas, const char *name)
 {
-    static const char *const units[] = {"#c9b6f2", "#8fdad6", "#ffd479", "#f5b5dc", "#d8e07f"};
-    const char *name = row->stages[stage].name;
-    unsigned sum = 0;
+    static const char *const colours[UNIT_COLOURS + 1] = {
+        "#ffd479", "#c9b6f2", "#8fdad6", "#f5b5dc", "#d8e07f",
+        "#f7b98f", "#b5c0f0", "#d6c3a5", "#e8e2d4",
+    };
+    size_t unit = 0;
 
     if (strcmp(name, "post") == 0)
         return "#d9dee3";
@@ -185,12 +188,16 @@ static const char *colour_of(const struct vsk_timeline_row *row, size_t stage)
         return "#a9cdf5";
     if (strcmp(name, "write") == 0)
         return "#a3dca9";
-    for (; *name; name++)
-        sum = sum * 2 + (unsigned char)*name;
-    return units[sum % (sizeof units / sizeof *units)];
+    for (; unit < UNIT_COLOURS; unit++) {
+        if (!canvas->units[unit])
+            canvas->units[unit] = name;
+        if (strcmp(canvas->units[unit], name) == 0)
+            break;
+    }
+    return colours[unit];
 }
 
-static void draw_stages(const struct canvas *canvas, const struct picture *picture,
+static void draw_stages(struct canvas *canvas, const struct picture *picture,
                         const struct line *line)
 {
     const struct vsk_timeline_row *row = &picture->timeline->rows[line->row];
@@ -205,7 +212,7 @@ static void draw_stages(const struct canvas *canvas, const struct picture *pictu
         const char *name = row->stages[i].name;
         const int x = x_of(canvas, line, row->stages[i].clock);
 
-        put_box(canvas, x, y, canvas->cell - 1, "fill", colour_of(row, i));
+        put_box(canvas, x, y, canvas->cell - 1, "fill", colour_of(canvas, name));
         put_text(canvas, x + canvas->cell / 2, y + 12, "cell",
                  cli_printable(name, strlen(name), canvas->cell == WIDE_CELL ? 5 : 1).text);
     }
@@ -237,8 +244,7 @@ static void draw_link(const struct canvas *canvas, const struct picture *picture
             y_of(picture, line) + 4);
 }
 
-static void draw_line(const struct canvas *canvas, const struct picture *picture,
-                      const struct line *line)
+static void draw_line(struct canvas *canvas, const struct picture *picture, const struct line *line)
 {
     const struct vsk_timeline_row *row = &picture->timeline->rows[line->row];
     const int source = MARGIN + (PLACE_GLYPHS + 1) * GLYPH;
@@ -297,7 +303,7 @@ static void draw_legend(const struct canvas *canvas, int y)
                                        : "critical path. A letter starts the name of its stage");
 }
 
-static void draw(const struct canvas *canvas, const struct picture *pictures, size_t count)
+static void draw(struct canvas *canvas, const struct picture *pictures, size_t count)
 {
     const int height = canvas->height + ROW + MARGIN;
 

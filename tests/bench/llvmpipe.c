@@ -80,12 +80,13 @@ bool llvmpipe_open(const struct vsk_draw *draw)
     struct vec *records = glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY);
 
     for (unsigned reg = 0; records && reg < width; reg++) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer */
+        const void *offset = (void *)(uintptr_t)(reg * VEC4);
+
         for (size_t i = 0; i < draw->count; i++)
             records[i * width + reg] = ((const struct vec *)draw->inputs[reg].data)[i];
         glEnableVertexAttribArray(reg);
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer */
-        glVertexAttribPointer(reg, 4, GL_FLOAT, GL_FALSE, (GLsizei)(width * VEC4),
-                              (void *)(uintptr_t)(reg * VEC4));
+        glVertexAttribPointer(reg, 4, GL_FLOAT, GL_FALSE, (GLsizei)(width * VEC4), offset);
     }
     glUnmapBuffer(GL_ARRAY_BUFFER);
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffers[1]);

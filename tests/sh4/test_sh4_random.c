@@ -11,7 +11,9 @@ enum {
 
 static unsigned setting(const char *name, unsigned otherwise)
 {
-    return getenv(name) ? (unsigned)strtoul(getenv(name), NULL, 10) : otherwise;
+    const char *value = getenv(name);
+
+    return value ? (unsigned)strtoul(value, NULL, 10) : otherwise;
 }
 
 TEST(random_shaders_agree_with_the_vm)

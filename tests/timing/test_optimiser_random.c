@@ -165,7 +165,7 @@ static unsigned optimise_programs(enum redundant_kind kind, unsigned features, u
     for (unsigned seed = 0; seed < count; seed++)
         faster += gains(kind, features, seed, 4 + seed * 7 % largest);
     print_message("%u of %u faster\n", faster, count);
-    return faster * 100 / count;
+    return count ? faster * 100 / count : 0;
 }
 
 TEST(straight_programs)

@@ -70,7 +70,7 @@ static unsigned check_bounds(enum redundant_kind kind, unsigned features, bool g
         vsk_context_destroy(context);
     }
     print_message("%u of %u reached\n", reached, count);
-    return reached * 100 / count;
+    return count ? reached * 100 / count : 0;
 }
 
 TEST(a_straight_program_has_one_time)

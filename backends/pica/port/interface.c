@@ -128,7 +128,7 @@ static void declare(struct vsk_port *port, enum vsk_file file, unsigned original
         /* The PICA200 makes an extra pass. A step down is counted by hand, if anything reads it. */
         constant.value[0] = (float)(integer[0] - 1);
         constant.value[1] = integer[1];
-        constant.value[2] = integer[2] > INT8_MAX ? 0 : integer[2];
+        constant.value[2] = integer[2] > INT8_MAX ? 0 : (float)integer[2];
     }
     vsk_port_define(port, constant);
 }
