@@ -3,9 +3,10 @@
 Those of the four benchmark shaders come from Azahar's interpreter, and their binaries from picasso.
 """
 import json
+import os
 import unittest
 
-from harness import EXAMPLES, SOURCE
+from harness import EXAMPLES, SOURCE, VSKIT
 from tables import ENGINES, RunTest, rows_of
 
 BENCHMARKS = ['transform', 'lit', 'skin', 'branchy']
@@ -42,6 +43,12 @@ class Examples(RunTest):
 
     def test_sprites(self):
         self.assert_outputs('sprites', EXAMPLES / 'sprites.pica', tolerance=0)
+
+    def test_the_demo_takes_its_shader_through_every_stage(self):
+        done = self.command(SOURCE / 'scripts' / 'demo', 'demo', env={**os.environ, 'VSKIT': VSKIT})
+        self.assertIn('\n0.75,0.5,-0.5,1,0.875,0.625,0.5,1\n', done.stdout)
+        self.assertNotIn('warning', done.stderr)
+        self.assertTrue(self.read('demo/quickstart.png').startswith(b'\x89PNG'))
 
 
 class Bench(RunTest):
