@@ -178,7 +178,7 @@ static struct partial plan_with_rs(const struct vsk_3do_spec *spec, struct piece
 
     if (is_constant(&rs))
         return (struct partial){rm, rs, .by_shifts = true,
-                                .clocks = rs.low ? shift_clocks(&rs) + piece_clocks(&rm) : 0};
+                                .clocks = rs.low != 0 ? shift_clocks(&rs) + piece_clocks(&rm) : 0};
     if (rs.likely_low >= 0)
         return plain;
 

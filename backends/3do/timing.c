@@ -48,7 +48,7 @@ static void invent_uniforms(const struct vsk_3do_kernel *kernel, struct vsk_unif
     for (unsigned i = 0; i < 4 * kernel->uniforms.floats; i++) {
         struct vsk_range range = vsk_3do_declared_range(kernel, VSK_FLOAT_REGISTER, i / 4, i % 4);
 
-        if (!reach)
+        if (reach == 0)
             range.low = range.high = fmin(fmax(0, range.low), range.high);
         uniforms->c[i / 4][i % 4] = stand_in(&seed, range, reach);
     }

@@ -3,7 +3,6 @@
 #include "backends/simd/steps.h"
 #include "backends/simd/vector.h"
 
-#define UNROLLED _Pragma("GCC unroll 8")
 #define TILE(offset) ((reals *)(workspace + (offset)))
 
 enum {
@@ -15,8 +14,10 @@ enum {
 INLINE void spread(reals v[4], char *workspace, const uint32_t quad[4], unsigned vector)
 {
     transpose(v);
-    UNROLLED for (unsigned lane = 0; lane < 4; lane++) if (quad[lane]) TILE(quad[lane])[vector] =
-        v[lane];
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < 4; lane++)
+        if (quad[lane])
+            TILE(quad[lane])[vector] = v[lane];
 }
 
 INLINE void read_input(struct vsk_simd_step step, char *workspace, const char *vertices)
@@ -24,7 +25,8 @@ INLINE void read_input(struct vsk_simd_step step, char *workspace, const char *v
     for (unsigned i = 0; i < VSK_TILE_VECTORS; i++) {
         reals v[4];
 
-        UNROLLED for (unsigned j = 0; j < 4; j++, vertices += sizeof *v)
+#pragma GCC unroll 8
+        for (unsigned j = 0; j < 4; j++, vertices += sizeof *v)
             memcpy(&v[j], vertices, sizeof *v);
         spread(v, workspace, step.quad, i);
     }
@@ -36,17 +38,19 @@ INLINE void fetch_rows(struct vsk_simd_step step, char *workspace, const float *
     words in_bytes[VSK_TILE_VECTORS];
     const uint32_t *offsets = (const uint32_t *)in_bytes;
 
-    UNROLLED for (unsigned i = 0; i < VSK_TILE_VECTORS; i++) in_bytes[i] =
-        (words)TILE(step.a)[i] * VERTEX_SIZE;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < VSK_TILE_VECTORS; i++)
+        in_bytes[i] = (words)TILE(step.a)[i] * VERTEX_SIZE;
     for (unsigned i = 0; i < VSK_TILE_VECTORS; i++, offsets += LANES) {
         reals v[4];
 
-        UNROLLED for (unsigned j = 0; j < 4; j++)
-        {
+#pragma GCC unroll 8
+        for (unsigned j = 0; j < 4; j++) {
             row rows[LANES / 4];
 
-            UNROLLED for (unsigned group = 0; group < LANES / 4; group++) rows[group] =
-                *(const row *)(base + offsets[4 * group + j]);
+#pragma GCC unroll 8
+            for (unsigned group = 0; group < LANES / 4; group++)
+                rows[group] = *(const row *)(base + offsets[4 * group + j]);
             v[j] = JOIN(rows);
         }
         spread(v, workspace, step.quad, i);
@@ -58,10 +62,12 @@ INLINE void write_output(struct vsk_simd_step step, const char *workspace, char 
     for (unsigned i = 0; i < VSK_TILE_VECTORS; i++) {
         reals v[4];
 
-        UNROLLED for (unsigned lane = 0; lane < 4; lane++) v[lane] =
-            ((const reals *)(workspace + step.quad[lane]))[i];
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < 4; lane++)
+            v[lane] = ((const reals *)(workspace + step.quad[lane]))[i];
         transpose(v);
-        UNROLLED for (unsigned j = 0; j < 4; j++, vertices += sizeof *v)
+#pragma GCC unroll 8
+        for (unsigned j = 0; j < 4; j++, vertices += sizeof *v)
             memcpy(vertices, &v[j], sizeof *v);
     }
 }
@@ -88,7 +94,9 @@ INLINE bool any_in_tile(const reals *tile)
 {
     ints all = {0};
 
-    UNROLLED for (unsigned i = 0; i < VSK_TILE_VECTORS; i++) all |= (ints)tile[i];
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < VSK_TILE_VECTORS; i++)
+        all |= (ints)tile[i];
     return any((reals)all);
 }
 
@@ -140,13 +148,27 @@ INLINE bool any_in_tile(const reals *tile)
         goto *labels[step->op];                                                                    \
     })
 
+/* Spelled out, since Clang cannot unroll a loop that a computed goto enters. */
+#define AT_VECTOR(n, ...)                                                                          \
+    do {                                                                                           \
+        const unsigned i = n;                                                                      \
+        __VA_ARGS__;                                                                               \
+    } while (0)
+#define EACH_VECTOR(...)                                                                           \
+    AT_VECTOR(0, __VA_ARGS__);                                                                     \
+    AT_VECTOR(1, __VA_ARGS__);                                                                     \
+    AT_VECTOR(2, __VA_ARGS__);                                                                     \
+    AT_VECTOR(3, __VA_ARGS__);                                                                     \
+    AT_VECTOR(4, __VA_ARGS__);                                                                     \
+    AT_VECTOR(5, __VA_ARGS__);                                                                     \
+    AT_VECTOR(6, __VA_ARGS__);                                                                     \
+    AT_VECTOR(7, __VA_ARGS__)
+_Static_assert(VSK_TILE_VECTORS == 8, "EACH_VECTOR covers a tile");
+
 #define ACCUMULATE(label, operand, result)                                                         \
     label:                                                                                         \
-    UNROLLED for (unsigned i = 0; i < VSK_TILE_VECTORS; i++)                                       \
-    {                                                                                              \
-        __attribute__((unused)) const reals x = accumulator[i], b = operand;                       \
-        accumulator[i] = (reals)(result);                                                          \
-    }                                                                                              \
+    EACH_VECTOR(__attribute__((unused)) const reals x = accumulator[i], b = operand;               \
+                accumulator[i] = (reals)(result));                                                 \
     NEXT_STEP;
 
 #define UNARY_CODE(op, result) ACCUMULATE(op, x, result)
@@ -174,7 +196,7 @@ static TARGET bool run_block(const struct vsk_simd_step *steps, const struct vsk
 STORE : {
     reals *tile = TILE(step->a);
 
-    UNROLLED for (unsigned i = 0; i < VSK_TILE_VECTORS; i++) tile[i] = accumulator[i];
+    EACH_VECTOR(tile[i] = accumulator[i]);
     NEXT_STEP;
 }
 READ:

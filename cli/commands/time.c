@@ -44,8 +44,8 @@ static vsk_status time_paths(struct cli *cli, struct subjects *subjects, size_t 
     /* The best comes first: a shader that has none is wrong, and needs no note about the worst. */
     for (int path = VSK_BEST_PATH; path >= VSK_WORST_PATH; path--) {
         struct vsk_timeline *timeline;
-        const vsk_status status =
-            vsk_shader_time(subjects->shaders[index], &time_options, path, &timeline);
+        const vsk_status status = vsk_shader_time(subjects->shaders[index], &time_options,
+                                                  (enum vsk_path)path, &timeline);
 
         if (status == VSK_UNSUPPORTED)
             continue;

@@ -73,7 +73,7 @@ static unsigned compare_runs(struct vsk_shader *const shaders[2], struct random 
     memset(subjects, 0, sizeof subjects);
     for (unsigned i = 0; i < 2; i++)
         vsk_machine_init(&subjects[i].machine, shaders[i]->program, shaders[i]->entry,
-                         seed % 4 ? VSK_FLOAT32 : VSK_FLOAT24, MAX_STEPS << i);
+                         seed % 4 ? VSK_FLOAT32 : VSK_FLOAT24, (unsigned)MAX_STEPS << i);
     for (unsigned vertex = 0; vertex < VERTICES; vertex++) {
         random_uniforms(random, vertex % 3 == 0, &uniforms);
         random_vertex(random, vertex % 3 == 0, &registers.inputs);
