@@ -142,6 +142,9 @@ vsk_status cli_load_shader_with(struct cli *cli, struct vsk_load_options options
         const char *name = cli->operands[i];
 
         CLI_TRY(cli_read_file(cli, search(cli, name, "", path) ? path : name, &inputs[i]));
+        if (!inputs[i].size)
+            CLI_TRY(cli_warning(cli, (struct vsk_place){inputs[i].name}, "empty-source",
+                                "check the step that wrote it", "the file is empty"));
     }
     for (size_t cursor = 0; (define = cli_next_value(cli, "define", &cursor));)
         defines[options.define_count++] = define;

@@ -36,6 +36,12 @@
           vskit run examples/lit.pica --inputs examples/lit.csv --uniforms -
     </right>
   </diagnostic>
+  <diagnostic name="empty-source" severity="warning" command="bash">
+    <summary>A shader's file has no bytes, as when an export has failed.</summary>
+    <help>check the step that wrote it</help>
+    <wrong>vskit check /dev/null</wrong>
+    <right>vskit check examples/lit.pica</right>
+  </diagnostic>
   <diagnostic name="empty-uniforms" severity="warning" command="bash">
     <summary>A uniform file sets nothing, as when an export has failed.</summary>
     <help>write a name and its values on each line, as in `c0 1 0 0 0`</help>

@@ -16,6 +16,7 @@ COMMANDS = [
     'asm {e}/quickstart.vsh -o a --header b --listing c',
     'asm {e}/branchy.pica -O -o a',
     'picasso {e}/skin.pica -o a -h b',
+    'asm {e}/cloth.vsh --to pica200 -o a',
     'dis {t}/data/branchy.shbin',
     'explain macro-overlap',
     f'run {BRANCHY} --engine simd -o a',
