@@ -195,8 +195,7 @@ vsk_status cli_watch_run(struct cli_tracer *tracer, size_t number,
 
     const vsk_status status = vsk_probe_run(tracer->probe, uniforms, registers, &watch);
 
-    /* Only a failure of the run itself leaves a diagnostic waiting. It is repeated after the trace.
-     */
+    /* Only a failed run leaves a diagnostic waiting. It is repeated after the trace. */
     if (status != VSK_BAD_INPUT || !tracer->traces || !is_open ||
         !vsk_diagnostic_count(tracer->cli->context))
         return status;

@@ -70,8 +70,7 @@ static inline float vsk_maximum(float a, float b)
     return a > b ? a : b;
 }
 
-/* Towards zero. NaN and whatever no int holds give INT32_MIN, which is outside every index range.
- */
+/* Towards zero. NaN and what no int holds give INT32_MIN, which is outside every index range. */
 static inline int32_t vsk_truncate(float value)
 {
     return fabsf(value) < 0x1p31f ? (int32_t)value : INT32_MIN;

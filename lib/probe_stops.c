@@ -12,8 +12,7 @@ struct array {
     unsigned count;
 };
 
-/* In `bones[a0.x - 1]` the base register lies outside the array, so the source's word comes first.
- */
+/* In `bones[a0.x - 1]` the base register is outside the array, so the source's word comes first. */
 static const struct vsk_symbol *symbol_indexed(const struct vsk_probe *probe,
                                                const struct vsk_insn *insn, enum vsk_slot slot)
 {

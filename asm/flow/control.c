@@ -49,8 +49,7 @@ static const struct vsk_insn *opened_within(const struct vsk_program *program,
     return NULL;
 }
 
-/* A break that is the last instruction of a block closes that block, so the state after it tells.
- */
+/* A break that ends a block closes that block, so the state after it tells. */
 static void check_break(struct vsk_checker *checker, const struct vsk_node *node)
 {
     const struct vsk_program *program = checker->program;

@@ -51,8 +51,7 @@ size_t vsk_next_insns(const struct vsk_paths *paths, uint32_t node, uint32_t nex
     return count;
 }
 
-/* Marks the nodes that it changes. Gives the lowest that lies behind, or `again` if that is lower.
- */
+/* Marks the nodes that it changes. Gives the lowest that lies behind, or `again` if lower. */
 static uint32_t pass_on(struct vsk_paths *paths, uint32_t from, vsk_cases cases, uint32_t again)
 {
     const struct vsk_node *node = &paths->graph.nodes[from];

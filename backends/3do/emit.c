@@ -84,8 +84,7 @@ static struct vsk_arm_numbered *number(struct vsk_emitter *e, const struct vsk_a
     return entry && VSK_HASH_ADDED(entry) ? entry : NULL;
 }
 
-/* The result of an instruction that only computes. In the body it is reused up to the next label.
- */
+/* The result of a pure instruction. In the body it is reused up to the next label. */
 static struct vsk_arm_value pure(struct vsk_emitter *e, struct vsk_arm_insn insn)
 {
     const bool was_in_prologue = e->in_prologue;

@@ -96,15 +96,13 @@ struct vsk_arm_value vsk_emit_load(struct vsk_emitter *e, struct vsk_arm_value b
                                    bool is_byte);
 vsk_arm_reg vsk_emit_register(struct vsk_emitter *e, struct vsk_arm_value value);
 
-/* The address of a table, which is added once for each name. It borrows `name` and copies `words`.
- */
+/* The address of a table, added once for each name. It borrows `name` and copies `words`. */
 struct vsk_arm_value vsk_emit_table(struct vsk_emitter *e, const char *name, const int32_t *words,
                                     unsigned count);
 /* The address of `size` new bytes of stack. */
 struct vsk_arm_value vsk_emit_scratch(struct vsk_emitter *e, unsigned size);
 
-/* Registers to write more than once. A variable may be set in the prologue and again in the body.
- */
+/* Registers to write more than once. A variable may be set in the prologue and in the body. */
 vsk_arm_reg vsk_emit_fresh(struct vsk_emitter *e);
 vsk_arm_reg vsk_emit_copy(struct vsk_emitter *e, struct vsk_arm_value value);
 vsk_arm_reg vsk_emit_variable(struct vsk_emitter *e, struct vsk_arm_value value);

@@ -9,8 +9,7 @@
 struct vsk_arm_value vsk_emit_function(struct vsk_emitter *e, enum vsk_ssa_op op,
                                        struct vsk_factor x);
 
-/* Divides each of `values` by a positive `divisor`, with 16 significant bits however large it is.
- */
+/* Divides each of `values` by a positive `divisor` of any size, to 16 significant bits. */
 void vsk_emit_divide(struct vsk_emitter *e, struct vsk_factor divisor, struct vsk_factor *values,
                      unsigned count);
 

@@ -155,8 +155,7 @@ static int growth_of(const struct vsk_window *window, unsigned index, uint64_t d
     return growth;
 }
 
-/* The registers that the tasks left would need in the window's order, as far as it has been read.
- */
+/* The registers that the tasks left would need in the window's order, as far as it is read. */
 struct forecast {
     uint64_t done;
     int live;

@@ -59,8 +59,7 @@ static bool nest(const struct construct *a, const struct construct *b)
            inner->span.end < outer->span.end;
 }
 
-/* Nothing jumps in or out, no break leaves an entry on a stack, and no transfer is lost at its end.
- */
+/* Nothing jumps in or out, no break leaves a stack entry, and no transfer is lost at its end. */
 static bool is_sealed(const struct vsk_program *program, const struct survey *survey,
                       const struct construct *construct)
 {

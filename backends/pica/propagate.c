@@ -164,8 +164,7 @@ static bool drop_homogeneous_one(struct walk *walk, struct vsk_insn *insn, enum 
            try_replacing(walk, insn, replacement);
 }
 
-/* Whether lane `its_lane` of what `earlier` wrote is still there, and is what `lane` of `insn` is.
- */
+/* Whether `its_lane` of what `earlier` wrote is still there, and is what `lane` of `insn` is. */
 static bool has_result(const struct walk *walk, const struct vsk_insn *earlier, unsigned its_lane,
                        const struct vsk_insn *insn, unsigned lane)
 {

@@ -1,5 +1,4 @@
-/* A schedule for a loop's body that still holds when a new vertex starts every `interval` cycles.
- */
+/* A schedule for a loop's body that holds when a new vertex starts every `interval` cycles. */
 #ifndef VSK_SH4_MODULO_H
 #define VSK_SH4_MODULO_H
 

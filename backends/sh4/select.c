@@ -22,8 +22,7 @@ static void add_to_order(struct vsk_sh4_selector *s, vsk_value value)
     vsk_sh4_note(s->routine, VSK_APPEND(s->routine->arena, s->order, value));
 }
 
-/* The cursors must be in one place whichever way a block is left, so it reads no memory of theirs.
- */
+/* The cursors must agree whichever way a block is left, so it reads no memory of theirs. */
 static void fetch_for_block(struct vsk_sh4_selector *s, vsk_value opener)
 {
     const vsk_value end = vsk_sh4_unit_end(&s->job->ssa, opener);

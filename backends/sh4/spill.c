@@ -1,5 +1,4 @@
-/* A spilled register is loaded for each instruction that reads it, and stored by each that writes.
- */
+/* A spilled register is loaded before each read, and stored after each write. */
 #include "backends/sh4/passes.h"
 
 struct stand_in {

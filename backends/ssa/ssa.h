@@ -158,7 +158,4 @@ static inline const struct vsk_ssa_node *vsk_ssa_at(const struct vsk_ssa *ssa, v
     return &ssa->nodes.items[value];
 }
 
-const char *vsk_ssa_op_name(enum vsk_ssa_op op);
-void vsk_ssa_print(const struct vsk_ssa *ssa, struct vsk_text *text);
-
 #endif

@@ -14,8 +14,7 @@ static const char *const attribute_names[] = {
     "position", "normal", "color", "texcoord", "texcoord1", "tangent", "bones", "weights", "none",
 };
 
-/* The first that a name holds wins: `vertexColor` also holds `tex`, and `boneWeights` holds `bone`.
- */
+/* The first match wins: `vertexColor` also holds `tex`, and `boneWeights` holds `bone`. */
 static const struct {
     const char *part;
     enum cli_attribute attribute;

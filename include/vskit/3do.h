@@ -37,8 +37,7 @@ struct vsk_3do_range {
     double high;
 };
 
-/* What `out` holds. Cels take the position output, divided by its w, and `out` is the first block.
- */
+/* What `out` holds. Cels take the position divided by its w, and `out` is the first block. */
 enum vsk_3do_output {
     VSK_3DO_VERTICES,
     VSK_3DO_QUADS,   /* each four vertices, clockwise from the top left, place and size a cel */

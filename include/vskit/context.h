@@ -50,8 +50,7 @@ enum vsk_strictness {
 VSK_API struct vsk_context *vsk_context_create(void);
 VSK_API void vsk_context_destroy(struct vsk_context *context);
 
-/* Lays an XML table over the built-in ones and any laid before. Shaders already made keep theirs.
- */
+/* Lays an XML table over the current ones. Shaders already made keep theirs. */
 VSK_API vsk_status vsk_context_load_spec(struct vsk_context *context, const char *name,
                                          const void *xml, size_t size);
 

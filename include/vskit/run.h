@@ -44,8 +44,7 @@ struct vsk_output_array {
     unsigned components;
 };
 
-/* The arrays are indexed by register number. Those that the shader's interface lacks are ignored.
- */
+/* The arrays are by register number. Those that the shader's interface lacks are ignored. */
 struct vsk_draw {
     const struct vsk_uniforms *uniforms;
     struct vsk_input_array inputs[VSK_ATTRIBUTES];

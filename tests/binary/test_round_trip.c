@@ -1,5 +1,4 @@
-/* Printed source assembles to the binary that it came from, and no damage to a binary is misread.
- */
+/* Printed source assembles to the binary that it came from, and no damage is misread. */
 #include <stdio.h>
 #include <string.h>
 

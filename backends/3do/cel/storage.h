@@ -1,5 +1,4 @@
-/* The ways into and out of a list of cels. A reader starts with `cels->data` at the file's bytes.
- */
+/* The ways into and out of a list of cels. A reader starts with the file in `cels->data`. */
 #ifndef VSK_CEL_STORAGE_H
 #define VSK_CEL_STORAGE_H
 
