@@ -13,6 +13,7 @@
 #include "backends/3do/layout.h"
 #include "backends/3do/range.h"
 #include "backends/ssa/kernel_header.h"
+#include "core/text.h"
 
 struct vsk_3do_kernel {
     const struct vsk_context *context;

@@ -4,6 +4,7 @@
 
 #include "backends/ssa/ssa.h"
 #include "core/diag.h"
+#include "core/text.h"
 
 /* struct NAME_uniforms { c[floats][4]; unsigned char i[integers][4]; unsigned b; }
  * Each array covers every register that is read or declared, and has one row at least. */

@@ -14,7 +14,6 @@
 #ifndef VSK_SSA_SSA_H
 #define VSK_SSA_SSA_H
 
-#include "core/text.h"
 #include "core/uniforms.h"
 #include "core/usage.h"
 
