@@ -313,14 +313,13 @@ static vsk_status read_dvle(struct reader *reader, size_t named_at)
 
     VSK_TRY(find_part(reader, named_at, dvle, DVLE_SIZE, "DVLE", "an entry point's header"));
 
+    /* No loader reads the register masks, so they are left for the writer to find again. */
     const unsigned stage = get(reader, dvle + DVLE_STAGE, 1);
     struct vsk_entry entry = {
         .start = get(reader, dvle + DVLE_START, SHBIN_WORD),
         .end = get(reader, dvle + DVLE_END, SHBIN_WORD),
         .is_geometry = stage == 1,
         .merges_outputs = get(reader, dvle + DVLE_MERGE, 1) & 1,
-        .input_mask = (uint16_t)get(reader, dvle + DVLE_INPUT_MASK, 2),
-        .output_mask = (uint16_t)get(reader, dvle + DVLE_OUTPUT_MASK, 2),
         .loc = at(reader, dvle + DVLE_START, SHBIN_WORD),
         .end_loc = at(reader, dvle + DVLE_END, SHBIN_WORD),
     };

@@ -215,6 +215,14 @@ class Disassembler(BinaryTest):
         program['code'][1] |= 1
         self.assertIn('mov r0, v0\n    mov o0, r0\n', self.disassemble(rearranged(program)))
 
+    def test_register_masks_come_from_the_tables(self):
+        binary = self.assemble('.in p v1\n.out o position\n.proc main\nmov o, p\nend\n.end\n')
+        masks = binary.index(b'DVLE') + 0x10
+        self.assertEqual(binary[masks:masks + 4], b'\2\0\1\0')
+        self.write('in.shbin', binary[:masks] + b'\xff' * 4 + binary[masks + 4:])
+        self.vskit('asm', 'in.shbin', '-o', 'out.shbin')
+        self.assertEqual(self.read('out.shbin'), binary)
+
     def test_what_source_cannot_say_draws_a_warning(self):
         program = load(self.assemble('.proc main\ncmp c0, eq, eq, v0\nmov o0, v0\nend\n.end\n'))
         program['code'][0] |= 6 << 24
