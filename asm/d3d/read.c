@@ -203,6 +203,14 @@ static vsk_status read_input(struct reader *reader, struct vsk_insn *insn)
     return vsk_d3d_add_input(reader->diags, reader->written, insn, usage, NULL);
 }
 
+/* Source has one NaN of each sign, and a shader cannot tell the others from it. */
+static float real_of(uint32_t word)
+{
+    const float real = vsk_bits_float(word);
+
+    return isnan(real) ? copysignf(NAN, real) : real;
+}
+
 static vsk_status read_constant(struct reader *reader, struct vsk_insn *insn)
 {
     float value[4] = {0};
@@ -217,7 +225,7 @@ static vsk_status read_constant(struct reader *reader, struct vsk_insn *insn)
 
         VSK_TRY(read_word(reader, &word));
         if (file == VSK_FILE_FLOAT)
-            value[i] = vsk_bits_float(word);
+            value[i] = real_of(word);
         else if (file == VSK_FILE_BOOLEAN)
             value[i] = word ? 1 : 0;
         else if ((int32_t)word >= field->low && (int32_t)word <= field->high)

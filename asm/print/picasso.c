@@ -43,20 +43,38 @@ static vsk_status find_users(struct printer *printer)
     return VSK_OK;
 }
 
+static bool writes_high_output(const struct vsk_program *program, const struct vsk_insn *insn)
+{
+    const struct vsk_operand *dst = &insn->operands[VSK_SLOT_DST];
+
+    return dst->file == VSK_FILE_OUTPUT &&
+           dst->number >= vsk_limit(program->profile, "rasterised-outputs");
+}
+
+/* From its first `setemit`, even a section with no DVLE is taken for a geometry shader. */
+static void check_shared_section(const struct printer *printer)
+{
+    bool is_geometry = false;
+
+    VSK_EACH (insn, printer->program->code) {
+        is_geometry |= insn->op->operation == VSK_OP_SETEMIT;
+        if (is_geometry && writes_high_output(printer->program, insn))
+            *printer->lack = "a write to so high an output after `setemit`";
+    }
+}
+
 /* Labels belong to one section, and the stage of a section limits what its code may do. */
 static bool suits_section(const struct printer *printer, unsigned address)
 {
     const struct vsk_program *program = printer->program;
     const struct vsk_insn *insn = &program->code.items[address];
-    const struct vsk_operand *dst = &insn->operands[VSK_SLOT_DST];
     const int section = printer->sections[address];
 
     if (insn->op->operation == VSK_OP_JUMP)
         return printer->sections[insn->target] == section;
     if (!program->entries.items[section].is_geometry)
         return insn->op->operation != VSK_OP_SETEMIT;
-    return dst->file != VSK_FILE_OUTPUT ||
-           dst->number < vsk_limit(program->profile, "rasterised-outputs");
+    return !writes_high_output(program, insn);
 }
 
 /* A routine goes with the entry point that runs it, if the order of the code allows that. If not,
@@ -75,8 +93,11 @@ static void assign_sections(struct printer *printer)
     }
     for (unsigned address = 0; suits && address < program->code.count; address++)
         suits = suits_section(printer, address);
-    for (size_t address = 0; !suits && address <= program->code.count; address++)
+    if (suits)
+        return;
+    for (size_t address = 0; address <= program->code.count; address++)
         printer->sections[address] = (int)program->entries.count;
+    check_shared_section(printer);
 }
 
 static void print_label(const struct printer *printer, unsigned address, unsigned depth)

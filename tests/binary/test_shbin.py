@@ -229,6 +229,12 @@ class Disassembler(BinaryTest):
         done = self.vskit('dis', self.write('in.shbin', rearranged(program)))
         self.assertRegex(done.stderr, r'comparisons 6 and 7.*\[inexact-source\]')
 
+    def test_a_high_output_after_setemit_draws_a_warning(self):
+        program = load(self.assemble('.gsh point c0\n.proc main\nsetemit 0\nmov o0, v0\nend\n.end\n'))
+        program['code'][1] |= 8 << 21
+        done = self.vskit('dis', self.write('in.shbin', rearranged(program)))
+        self.assertRegex(done.stderr, r'after `setemit`.*\[inexact-source\]')
+
     def test_two_inputs_are_a_hazard_that_can_still_be_read(self):
         program = load(self.assemble('.proc main\nadd o0, v0, v0\nend\n.end\n'))
         program['code'][0] |= 1 << 7

@@ -90,6 +90,15 @@ class Reading(Direct3DTest):
         self.vskit('asm', self.write('again.vsh', source), '-o', 'again.vso')
         self.assertEqual(words(self.read('again.vso')), text)
 
+    def test_a_nan_keeps_only_its_sign(self):
+        def with_values(values):
+            return f'{VS_1_1} 00000051 a00f0000 {values} 00000000 00000000 {MOV_POSITION} {END}'
+
+        self.write('nan.vso', b''.join(int(word, 16).to_bytes(4, 'little')
+                                       for word in with_values('ffffffff 7f800001').split()))
+        self.vskit('asm', 'nan.vso', '-o', 'again.vso')
+        self.assertEqual(words(self.read('again.vso')), with_values('ffc00000 7fc00000'))
+
     def test_each_kind_of_damage_is_named(self):
         for text, message in [
             (f'{VS_1_1} {MOV_POSITION}', 'stops short'),
