@@ -29,10 +29,10 @@ static bool is_packed_input(const struct vsk_3do_kernel *kernel, const struct vs
 {
     for (unsigned i = 0; i < job->size; i++) {
         const struct vsk_ssa_node *node = vsk_ssa_at(kernel->ssa, job->vector[i]);
-        const struct vsk_3do_field *field = &kernel->layout.in.fields[node->reg];
+        const struct vsk_3do_field *field =
+            node->op == VSK_SSA_INPUT ? &kernel->layout.in.fields[node->reg] : NULL;
 
-        if (node->op != VSK_SSA_INPUT || field->size != 4 ||
-            field->offset + 4 * node->lane != 4 * i)
+        if (!field || field->size != 4 || field->offset + 4 * node->lane != 4 * i)
             return false;
     }
     return kernel->layout.in.stride == 4 * job->size;

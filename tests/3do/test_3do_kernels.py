@@ -35,6 +35,13 @@ class Kernels(CommandTest):
                     self.assertTrue(0 <= exact - found < bound * LSB, (words, exact, found))
         self.assertEqual(results[0], results[1])
 
+    def test_the_engine_takes_a_vector_that_is_partly_uniform(self):
+        shader = self.write('mixed.vsh', 'mov r0, v0\nmov r0.x, c95\nm4x4 o0, r0, c0\n')
+        kernel = Kernel(self.folder, shader, '--matrix-engine')
+        rows = {0: [1, 0, 0, 0], 1: [1, 1, 0, 0], 2: [0, 0, 2, 0], 3: [0, 0, 0, 3], 95: [7, 0, 0, 0]}
+        self.assertEqual(list(kernel.run(kernel.uniforms(rows), [{'v0': [1, 2, 3, 4]}])[0]['o0']),
+                         [7, 9, 6, 12])
+
     def test_functions_keep_their_bounds(self):
         """Each is within 1 LSB, and 2^-16 of its result."""
         kernel = Kernel(self.folder, self.write('f.vsh', 'rcp o0.x, v0.x\nrsq o0.y, v0.y\n'

@@ -1,4 +1,5 @@
 /* Everything that can be done with a shader, and what must hold of the results. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/numeric.h"
@@ -210,9 +211,12 @@ void fuzz_use_shader(struct vsk_context *context, const struct vsk_shader *shade
     struct random random = {choice};
     struct sample sample = {context, random_below(&random, 2) ? VSK_FLOAT32 : VSK_FLOAT24};
     const bool is_tame = random_below(&random, 2);
+    const char *only = getenv("VSK_FUZZ_STAGE");
+    const unsigned long stage =
+        only ? strtoul(only, NULL, 10) : random_below(&random, VSK_COUNT(stages));
 
     random_uniforms(&random, is_tame, &sample.uniforms);
     for (size_t i = 0; i < VERTICES; i++)
         random_vertex(&random, is_tame, &sample.inputs[i]);
-    stages[random_below(&random, VSK_COUNT(stages))](&sample, shader);
+    stages[stage % VSK_COUNT(stages)](&sample, shader);
 }
