@@ -56,7 +56,6 @@
   <instruction name="shll8" syntax="shll8 Rn" class="integer" reads="n" writes="n"/>
   <instruction name="shll16" syntax="shll16 Rn" class="integer" reads="n" writes="n"/>
   <instruction name="shlr8" syntax="shlr8 Rn" class="integer" reads="n" writes="n"/>
-  <instruction name="shlr16" syntax="shlr16 Rn" class="integer" reads="n" writes="n"/>
   <instruction name="shad" syntax="shad Rm,Rn" class="dynamic-shift" reads="m n" writes="n"/>
   <instruction name="exts-b" syntax="exts.b Rm,Rn" class="integer" reads="m" writes="n"/>
   <instruction name="extu-b" syntax="extu.b Rm,Rn" class="integer" reads="m" writes="n"/>
@@ -144,6 +143,7 @@
   <instruction name="shlr" syntax="shlr Rn" class="integer" reads="n" writes="n t"/>
   <instruction name="shar" syntax="shar Rn" class="integer" reads="n" writes="n t"/>
   <instruction name="shlr2" syntax="shlr2 Rn" class="integer" reads="n" writes="n"/>
+  <instruction name="shlr16" syntax="shlr16 Rn" class="integer" reads="n" writes="n"/>
   <instruction name="shld" syntax="shld Rm,Rn" class="dynamic-shift" reads="m n" writes="n"/>
   <instruction name="exts-w" syntax="exts.w Rm,Rn" class="integer" reads="m" writes="n"/>
   <instruction name="swap-w" syntax="swap.w Rm,Rn" class="integer" reads="m" writes="n"/>

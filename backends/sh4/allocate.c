@@ -231,7 +231,7 @@ static bool start(struct allocator *a, struct vsk_sh4_routine *routine)
     for (size_t at = 0; at < routine->code.count; at++) {
         const struct vsk_sh4_insn *insn = &routine->code.items[at];
         const struct vsk_sh4_form *form = &routine->machine->forms.items[insn->op];
-        const bool is_copy = (insn->op == SH4_MOV || insn->op == SH4_FMOV) && !insn->guard;
+        const bool is_copy = vsk_sh4_is_move(insn) && !insn->guard;
 
         count_use(a, insn->m, is_copy ? insn->n : 0, frequencies[at] * form->m.width);
         count_use(a, insn->n, is_copy ? insn->m : 0, frequencies[at] * form->n.width);

@@ -47,7 +47,7 @@ static bool falls_to(const struct vsk_sh4_code *code, size_t at, int32_t label)
 
 static bool is_idle_move(const struct vsk_sh4_insn *insn)
 {
-    return (insn->op == SH4_MOV || insn->op == SH4_FMOV) && insn->m == insn->n;
+    return vsk_sh4_is_move(insn) && insn->m == insn->n;
 }
 
 static bool tidy_once(struct vsk_sh4_code *code, bool *targets)
@@ -112,8 +112,8 @@ static void put_branch(struct lowering *l, struct vsk_sh4_insn branch,
 static void put_far_jump(struct lowering *l, int32_t label)
 {
     const int32_t distance = l->addresses[label] - (l->address + FAR_SIZE);
-    const int32_t low = ((distance & 0xff) ^ 0x80) - 0x80;
-    const int32_t middle = ((((distance - low) / 256) & 0xff) ^ 0x80) - 0x80;
+    const int32_t low = vsk_sh4_low_byte(distance);
+    const int32_t middle = vsk_sh4_low_byte((distance - low) / 256);
 
     put(l, (struct vsk_sh4_insn){SH4_MOV_IMM, .imm = ((distance - low) / 256 - middle) / 256});
     put(l, (struct vsk_sh4_insn){SH4_SHLL8});

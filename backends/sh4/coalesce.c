@@ -72,7 +72,7 @@ static void merge_copies(const struct coalescer *c, bool into_fr0)
         const vsk_sh4_reg m = find(c, insn->m);
         const vsk_sh4_reg n = find(c, insn->n);
 
-        if ((insn->op != SH4_MOV && insn->op != SH4_FMOV) || insn->guard || m < VSK_SH4_VIRTUAL)
+        if (!vsk_sh4_is_move(insn) || insn->guard || m < VSK_SH4_VIRTUAL)
             continue;
         if (n >= VSK_SH4_VIRTUAL && width_of(c, m) > width_of(c, n))
             merge(c, m, n);

@@ -95,9 +95,7 @@ struct vsk_sh4_task *vsk_sh4_find_tasks(struct vsk_sh4_routine *routine, size_t 
         for (unsigned i = 0; i < effects->read_count; i++)
             note_read(&f, effects->reads[i], effects->class);
 
-        /* The table is laid out to suit whatever order its loads take. */
-        for (unsigned i = 0;
-             i < (task->insn->from_table ? effects->result_count : effects->write_count); i++)
+        for (unsigned i = 0; i < vsk_sh4_binding_writes(task->insn, effects); i++)
             note_write(&f, effects, i);
         if (!vsk_sh4_is_plain(task->insn))
             f.block_start = f.step + 1;

@@ -7,8 +7,7 @@
 #include "spec/diagnostics/sh4.h"
 
 enum {
-    WORD = 4,
-    MAX_VIEWPORT = 4096,
+    WORD = 4
 };
 
 struct laying {
@@ -34,7 +33,7 @@ unsigned vsk_sh4_component_size(enum vsk_sh4_format format)
     return sizes[format];
 }
 
-unsigned vsk_sh4_attribute_size(const struct vsk_sh4_attribute *attribute)
+static unsigned attribute_size(const struct vsk_sh4_attribute *attribute)
 {
     return vsk_sh4_component_size(attribute->format) * attribute->components;
 }
@@ -51,7 +50,8 @@ static bool is_in_range(const struct vsk_sh4_options *options)
     }
     return options->matrix <= VSK_SH4_MATRIX_LOADED && options->vertex <= VSK_SH4_PVR &&
            options->divide <= VSK_SH4_DIVIDE_FSRRA_SIGNED &&
-           options->viewport_width <= MAX_VIEWPORT && options->viewport_height <= MAX_VIEWPORT &&
+           options->viewport_width <= VSK_SH4_MAX_VIEWPORT &&
+           options->viewport_height <= VSK_SH4_MAX_VIEWPORT &&
            !options->viewport_width == !options->viewport_height &&
            options->command_offset <= VSK_SH4_MAX_STRIDE && isfinite(options->near) &&
            options->near >= 0;
@@ -62,8 +62,8 @@ static void check_overlap(const struct laying *l, const struct vsk_sh4_attribute
 {
     for (unsigned other = 0; other < reg; other++)
         if (outputs[other].format != VSK_SH4_ABSENT &&
-            outputs[other].offset < outputs[reg].offset + vsk_sh4_attribute_size(&outputs[reg]) &&
-            outputs[reg].offset < outputs[other].offset + vsk_sh4_attribute_size(&outputs[other]))
+            outputs[other].offset < outputs[reg].offset + attribute_size(&outputs[reg]) &&
+            outputs[reg].offset < outputs[other].offset + attribute_size(&outputs[other]))
             REFUSE(l, "the outputs `%s` and `%s` overlap",
                    vsk_reg_name(l->program->profile, VSK_FILE_OUTPUT, other).text,
                    vsk_reg_name(l->program->profile, VSK_FILE_OUTPUT, reg).text);
@@ -102,7 +102,7 @@ static struct extent place(const struct laying *l, enum vsk_file file, uint32_t 
             REFUSE(l, "the output `%s` can only be float, argb or none", name.text);
         if (file == VSK_FILE_OUTPUT)
             check_overlap(l, attributes, reg);
-        next = field->offset + vsk_sh4_attribute_size(field);
+        next = field->offset + attribute_size(field);
         extent.size = next > extent.size ? next : extent.size;
         extent.alignment = alignment > extent.alignment ? alignment : extent.alignment;
     }
@@ -126,11 +126,9 @@ static void settle_stride(const struct laying *l, const char *which, struct exte
 static bool means(const struct vsk_profile *profile, unsigned code, enum vsk_sh4_meaning meaning)
 {
     static const char *const names[] = {"position", "color", "texture0", "color1"};
+    const struct vsk_semantic *semantic = vsk_semantic_coded(profile, code);
 
-    for (size_t i = 0; i < profile->semantic_count; i++)
-        if (profile->semantics[i].code == code)
-            return strcmp(profile->semantics[i].name, names[meaning]) == 0;
-    return false;
+    return semantic && strcmp(semantic->name, names[meaning]) == 0;
 }
 
 /* A program that maps no outputs has them in the order of the enum. */

@@ -7,7 +7,6 @@
 #include "vskit/sh4.h"
 
 enum {
-    VSK_SH4_MAX_STRIDE = 1024,
     VSK_SH4_PVR_SIZE = 32,
     VSK_SH4_XYZ_SIZE = 12,
 };
@@ -46,7 +45,6 @@ vsk_status vsk_sh4_lay_out(struct vsk_diags *diags, const struct vsk_program *pr
 
 /* In bytes. */
 unsigned vsk_sh4_component_size(enum vsk_sh4_format format);
-unsigned vsk_sh4_attribute_size(const struct vsk_sh4_attribute *attribute);
 
 /* Whether the constant register is part of the matrix that the caller keeps itself. */
 static inline bool vsk_sh4_is_given(const struct vsk_sh4_options *options, unsigned reg)

@@ -27,8 +27,8 @@ enum {
 /* The rows of the table that the compiler emits. In the table, `_` is `-` and letters are small. */
 /* clang-format off */
 #define VSK_SH4_OPS(X)                                                                             \
-    X(NOP) X(MOV) X(MOV_IMM) X(MOVA) X(MOVT) X(ADD) X(ADD_IMM) X(SUB) X(T_MASK) X(AND)     \
-    X(OR) X(XOR) X(DT) X(SHLL2) X(SHLL8) X(SHLL16) X(SHLR8) X(SHLR16) X(SHAD) X(EXTS_B) X(EXTU_B)  \
+    X(NOP) X(MOV) X(MOV_IMM) X(MOVA) X(MOVT) X(ADD) X(ADD_IMM) X(SUB) X(T_MASK) X(AND)             \
+    X(OR) X(XOR) X(DT) X(SHLL2) X(SHLL8) X(SHLL16) X(SHLR8) X(SHAD) X(EXTS_B) X(EXTU_B)            \
     X(EXTU_W) X(TST) X(CMP_EQ) X(CMP_GT) X(CMP_HI) X(CMP_PZ)                                       \
     X(LOAD_B) X(LOAD_B_STEP) X(LOAD_W) X(LOAD_W_STEP) X(LOAD) X(LOAD_STEP) X(LOAD_DISP) X(LOAD_R0) \
     X(STORE_STEP) X(STORE_DISP) X(STORE_R0) X(MOVCA) X(PREF)                                       \
@@ -114,6 +114,19 @@ void vsk_sh4_print_reg(vsk_sh4_reg reg, struct vsk_text *text);
 static inline bool vsk_sh4_has(const struct vsk_sh4_class *class, enum vsk_sh4_trait trait)
 {
     return class->traits >> trait & 1;
+}
+
+/* How many of its writes bind the order. The table is laid out to suit whatever order its loads
+ * take, so their steps do not. */
+static inline unsigned vsk_sh4_binding_writes(const struct vsk_sh4_insn *insn,
+                                              const struct vsk_sh4_effects *effects)
+{
+    return insn->from_table ? effects->result_count : effects->write_count;
+}
+
+static inline bool vsk_sh4_is_move(const struct vsk_sh4_insn *insn)
+{
+    return insn->op == SH4_MOV || insn->op == SH4_FMOV;
 }
 
 static inline bool vsk_sh4_is_branch(const struct vsk_sh4_insn *insn)

@@ -13,7 +13,7 @@ void vsk_sh4_swap_code(struct vsk_sh4_selector *s)
 
 void vsk_sh4_move(struct vsk_sh4_selector *s, vsk_sh4_reg m, vsk_sh4_reg n)
 {
-    vsk_sh4_emit(s->routine, vsk_sh4_is_float(s->routine, n) ? SH4_FMOV : SH4_MOV, m, n);
+    vsk_sh4_move_if(s, VSK_SH4_ALWAYS, m, n);
 }
 
 vsk_sh4_reg vsk_sh4_copy(struct vsk_sh4_selector *s, vsk_sh4_reg m)
@@ -25,7 +25,7 @@ vsk_sh4_reg vsk_sh4_copy(struct vsk_sh4_selector *s, vsk_sh4_reg m)
     return n;
 }
 
-struct vsk_sh4_word vsk_sh4_word_of(const struct vsk_sh4_selector *s, vsk_value value)
+static struct vsk_sh4_word word_of(const struct vsk_sh4_selector *s, vsk_value value)
 {
     const struct vsk_ssa_node *node = vsk_sh4_at(s, value);
 
@@ -97,7 +97,7 @@ vsk_sh4_reg vsk_sh4_resident_vector(struct vsk_sh4_selector *s, const vsk_value 
     for (unsigned lane = 0; lane < 4; lane++) {
         if (!vsk_sh4_in_table(s, values[lane]))
             return VSK_SH4_NO_REG;
-        wanted.words[lane] = vsk_sh4_word_of(s, values[lane]);
+        wanted.words[lane] = word_of(s, values[lane]);
     }
     return make_resident(s, wanted);
 }
@@ -178,7 +178,7 @@ void vsk_sh4_put(struct vsk_sh4_selector *s, vsk_value value, vsk_sh4_reg n)
     const struct vsk_ssa_node *node = vsk_sh4_at(s, value);
 
     if (vsk_sh4_in_table(s, value) && vsk_sh4_is_float(s->routine, n))
-        put_word(s, vsk_sh4_word_of(s, value), s->style.pairs, n);
+        put_word(s, word_of(s, value), s->style.pairs, n);
     else if (!vsk_sh4_in_table(s, value) && node->op == VSK_SSA_UNIFORM)
         put_uniform(s, node, n);
     else if (!vsk_sh4_in_table(s, value) && node->op == VSK_SSA_INDEXED)
@@ -198,8 +198,7 @@ vsk_sh4_reg vsk_sh4_take(struct vsk_sh4_selector *s, vsk_value value)
 vsk_sh4_reg vsk_sh4_read(struct vsk_sh4_selector *s, vsk_value value)
 {
     if (vsk_sh4_in_table(s, value))
-        return vsk_sh4_read_word(s, vsk_sh4_word_of(s, value),
-                                 vsk_sh4_at(s, value)->type == VSK_SSA_FLOAT);
+        return vsk_sh4_read_word(s, word_of(s, value), vsk_sh4_at(s, value)->type == VSK_SSA_FLOAT);
     if (is_loaded(s, value))
         return vsk_sh4_take(s, value);
     if (s->job->usage[value].is_lazy)
@@ -213,7 +212,7 @@ vsk_sh4_reg vsk_sh4_read(struct vsk_sh4_selector *s, vsk_value value)
 vsk_sh4_reg vsk_sh4_read_bits(struct vsk_sh4_selector *s, vsk_value value)
 {
     if (vsk_sh4_in_table(s, value))
-        return vsk_sh4_read_word(s, vsk_sh4_word_of(s, value), false);
+        return vsk_sh4_read_word(s, word_of(s, value), false);
 
     const vsk_sh4_reg n = vsk_sh4_new_integer(s);
 
@@ -230,7 +229,7 @@ unsigned vsk_sh4_spareness(const struct vsk_sh4_selector *s, vsk_value value)
 
 static bool needs_loading(const struct vsk_sh4_selector *s, vsk_value value)
 {
-    const struct vsk_sh4_word word = vsk_sh4_word_of(s, value);
+    const struct vsk_sh4_word word = word_of(s, value);
 
     return word.value || (word.bits && word.bits != vsk_float_bits(1));
 }
@@ -245,8 +244,8 @@ vsk_sh4_reg vsk_sh4_gather(struct vsk_sh4_selector *s, const vsk_value *values, 
         if (s->style.pairs && lane % 2 == 0 && vsk_sh4_in_table(s, value) &&
             vsk_sh4_in_table(s, values[lane + 1]) &&
             (needs_loading(s, value) || needs_loading(s, values[lane + 1]))) {
-            load_table(s, SH4_PAIR_LOAD_STEP, vsk_sh4_word_of(s, value),
-                       vsk_sh4_word_of(s, values[lane + 1]), vector + lane);
+            load_table(s, SH4_PAIR_LOAD_STEP, word_of(s, value), word_of(s, values[lane + 1]),
+                       vector + lane);
             lane++;
             continue;
         }

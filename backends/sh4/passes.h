@@ -22,8 +22,8 @@ void vsk_sh4_schedule(struct vsk_sh4_routine *routine, unsigned floats, uint64_t
 /* overlap.c: software pipelining, in place of the pass before and the one after.
  * Needs:  a vertex loop of one block.
  * Gives:  real registers, and a loop of `vertices` at a time with a new one every `interval` cycles
- *         or so, between a ramp up and a ramp down. It leaves the rest of VSK_SH4_COUNT, which is
- * at least `leaves`, to a plain loop. VSK_UNSUPPORTED if it finds none below `limit` cycles. */
+ *         or so, between a ramp up and a ramp down. It leaves the rest of VSK_SH4_COUNT, at least
+ *         `leaves`, to a plain loop. VSK_UNSUPPORTED if it finds none below `limit` cycles. */
 void vsk_sh4_pipeline_loop(struct vsk_sh4_routine *routine, unsigned limit);
 
 /* The least interval that the units allow; UINT_MAX for a loop that cannot be pipelined. */

@@ -36,8 +36,7 @@ static void describe(const struct vsk_sh4_routine *routine, const struct vsk_sh4
     step->fits_slot = vsk_sh4_fits_slot(insn, &step->effects);
     for (unsigned i = 0; i < step->effects.read_count; i++)
         step->reads |= (uint64_t)1 << step->effects.reads[i] % 64;
-    for (unsigned i = 0;
-         i < (insn->from_table ? step->effects.result_count : step->effects.write_count); i++)
+    for (unsigned i = 0; i < vsk_sh4_binding_writes(insn, &step->effects); i++)
         step->writes |= (uint64_t)1 << step->effects.writes[i] % 64;
 }
 

@@ -81,7 +81,7 @@ void vsk_sh4_emit_label(struct vsk_sh4_routine *routine, enum vsk_sh4_op op, int
 
 void vsk_sh4_emit_constant(struct vsk_sh4_routine *routine, int32_t value, vsk_sh4_reg n)
 {
-    const int32_t low = ((value & 0xff) ^ 0x80) - 0x80;
+    const int32_t low = vsk_sh4_low_byte(value);
 
     if (vsk_sh4_fits_byte(value)) {
         vsk_sh4_emit_imm(routine, SH4_MOV_IMM, value, n);

@@ -128,6 +128,12 @@ static inline bool vsk_sh4_is_float(const struct vsk_sh4_routine *routine, vsk_s
                                  : vsk_sh4_virtual_of(routine, reg)->is_float;
 }
 
+/* With its sign, as an immediate gives it. */
+static inline int32_t vsk_sh4_low_byte(int32_t value)
+{
+    return ((value & 0xff) ^ 0x80) - 0x80;
+}
+
 static inline bool vsk_sh4_fits_byte(int32_t value)
 {
     return value >= INT8_MIN && value <= INT8_MAX;

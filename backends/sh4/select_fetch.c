@@ -112,6 +112,15 @@ void vsk_sh4_fetch(struct vsk_sh4_selector *s, vsk_value value)
                     fetch_one(s, fetch);
 }
 
+vsk_sh4_reg vsk_sh4_fetch_copy(struct vsk_sh4_selector *s, struct vsk_sh4_delivery *delivery)
+{
+    if (!delivery->copied) {
+        delivery->copied = vsk_sh4_new_integer(s);
+        vsk_sh4_load(s->routine, &s->in, (int32_t)delivery->slot.bits, 4, delivery->copied);
+    }
+    return delivery->copied;
+}
+
 /* Loads the words to be copied that lie before `end`. */
 static void fetch_copies(struct vsk_sh4_selector *s, uint32_t end)
 {
@@ -124,8 +133,7 @@ static void fetch_copies(struct vsk_sh4_selector *s, uint32_t end)
                 first = delivery;
         if (!first)
             return;
-        first->copied = vsk_sh4_new_integer(s);
-        vsk_sh4_load(s->routine, &s->in, (int32_t)first->slot.bits, 4, first->copied);
+        vsk_sh4_fetch_copy(s, first);
     }
 }
 

@@ -163,11 +163,7 @@ static vsk_sh4_reg word_for(struct vsk_sh4_selector *s, struct vsk_sh4_delivery 
     case VSK_SH4_SLOT_COMMAND:
         return command(s);
     case VSK_SH4_SLOT_COPY:
-        if (!delivery->copied) {
-            delivery->copied = vsk_sh4_new_integer(s);
-            vsk_sh4_load(s->routine, &s->in, (int32_t)slot->bits, 4, delivery->copied);
-        }
-        return delivery->copied;
+        return vsk_sh4_fetch_copy(s, delivery);
     default:
         if (!slot->values[0])
             return vsk_sh4_read_integer(s, slot->bits);

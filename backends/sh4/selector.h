@@ -97,7 +97,6 @@ vsk_sh4_reg vsk_sh4_gather(struct vsk_sh4_selector *s, const vsk_value *values, 
 /* The same in registers that stay loaded, if the style has room for it. */
 vsk_sh4_reg vsk_sh4_resident_vector(struct vsk_sh4_selector *s, const vsk_value *values);
 
-struct vsk_sh4_word vsk_sh4_word_of(const struct vsk_sh4_selector *s, vsk_value value);
 void vsk_sh4_swap_code(struct vsk_sh4_selector *s);
 
 /* select_math.c */
@@ -129,6 +128,7 @@ void vsk_sh4_select_flow(struct vsk_sh4_selector *s, vsk_value value);
 /* select_fetch.c */
 void vsk_sh4_list_fetches(struct vsk_sh4_selector *s);
 void vsk_sh4_fetch(struct vsk_sh4_selector *s, vsk_value value);
+vsk_sh4_reg vsk_sh4_fetch_copy(struct vsk_sh4_selector *s, struct vsk_sh4_delivery *delivery);
 void vsk_sh4_fetch_all(struct vsk_sh4_selector *s);
 
 /* select_store.c */

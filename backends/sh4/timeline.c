@@ -133,6 +133,12 @@ static void go_round(struct timer *t)
     }
 }
 
+/* A trip includes the wait after its closing branch. */
+static int last_cycle(const struct vsk_sh4_pipeline *pipeline)
+{
+    return pipeline->any.cycle - 1 > pipeline->cycle ? pipeline->any.cycle - 1 : pipeline->cycle;
+}
+
 static vsk_status time_loop(struct timer *t, const struct vsk_sh4_routine *routine)
 {
     struct vsk_sh4_write writes[VSK_SH4_VIRTUAL] = {0};
@@ -143,16 +149,14 @@ static vsk_status time_loop(struct timer *t, const struct vsk_sh4_routine *routi
     vsk_sh4_lower_branches(&t->loop);
     for (unsigned trip = 1; trip <= TRIPS && t->loop.status == VSK_OK; trip++) {
         t->shows = trip == TRIPS;
-        t->origin = t->pipeline.any.cycle - 1 > t->pipeline.cycle ? t->pipeline.any.cycle - 1
-                                                                  : t->pipeline.cycle;
+        t->origin = last_cycle(&t->pipeline);
         t->pipeline.cycle = t->origin;
         t->ahead = t->pipeline.count;
         t->first_row = t->rows.count;
         go_round(t);
     }
 
-    const int last = t->pipeline.any.cycle - 1 > t->pipeline.cycle ? t->pipeline.any.cycle - 1
-                                                                   : t->pipeline.cycle;
+    const int last = last_cycle(&t->pipeline);
 
     t->clocks += (unsigned)(last - t->origin);
     t->cycles += (double)(last - t->origin) / routine->vertices;

@@ -7,11 +7,6 @@
 #include "cli/targets/record.h"
 #include "cli/targets/target.h"
 
-enum {
-    MAX_STRIDE = 1024,
-    MAX_VIEWPORT = 4096,
-};
-
 const struct cli_option cli_sh4_options[] = {
     {"in-layout", 0, "LIST",
      "an input vertex, such as v0:float3,v1:byte3n,v2:argb,pad4 (default: float4 for each input)"},
@@ -140,9 +135,9 @@ static vsk_status read_options(struct cli *cli, const struct vsk_shader *shader,
     CLI_TRY(read_matrix(cli, shader, options));
     CLI_TRY(read_layout(cli, shader, VSK_INPUT_REGISTER, options));
     CLI_TRY(read_layout(cli, shader, VSK_OUTPUT_REGISTER, options));
-    CLI_TRY(cli_number(cli, "in-stride", 1, MAX_STRIDE, &options->in_stride));
-    CLI_TRY(cli_number(cli, "out-stride", 1, MAX_STRIDE, &options->out_stride));
-    CLI_TRY(cli_size(cli, "viewport", MAX_VIEWPORT, &options->viewport_width,
+    CLI_TRY(cli_number(cli, "in-stride", 1, VSK_SH4_MAX_STRIDE, &options->in_stride));
+    CLI_TRY(cli_number(cli, "out-stride", 1, VSK_SH4_MAX_STRIDE, &options->out_stride));
+    CLI_TRY(cli_size(cli, "viewport", VSK_SH4_MAX_VIEWPORT, &options->viewport_width,
                      &options->viewport_height));
     return read_near(cli, &options->near);
 }

@@ -4,6 +4,11 @@
 
 #include "vskit/time.h"
 
+enum {
+    VSK_SH4_MAX_STRIDE = 1024,   /* bytes */
+    VSK_SH4_MAX_VIEWPORT = 4096, /* pixels, each way */
+};
+
 /* Components are little-endian. */
 enum vsk_sh4_format {
     VSK_SH4_FLOAT,
