@@ -48,7 +48,9 @@ class Tables(RunTest):
                 self.assertEqual(self.rows(*self.words(table)), ROWS)
 
     def test_the_locale_changes_nothing(self):
-        environment = {**os.environ, 'LC_ALL': 'de_DE.UTF-8'}
+        self.command('localedef', '-i', 'de_DE', '-f', 'ISO-8859-1', self.folder / 'de_DE')
+        environment = {**os.environ, 'LOCPATH': str(self.folder), 'LC_ALL': 'de_DE'}
+        self.assertEqual(self.command('locale', 'decimal_point', env=environment).stdout, ',\n')
         self.assertEqual(self.rows(*self.words(TABLE), env=environment), ROWS)
 
     def test_standard_input(self):
