@@ -130,7 +130,8 @@ class Kernel:
             self.matrix, rows[first:first + 4] = bytes(matrix), [[math.nan] * 4] * 4
         self.uniforms = b''.join(
             [struct.pack('<4f', *row) for row in rows[:floats]] +
-            [bytes(int(value) & 255 for value in given.get(f'i{n}', [0] * 4)) for n in range(integers)] +
+            [bytes(int(value) & 255 for value in given.get(f'i{n}', [])).ljust(4, b'\0')
+             for n in range(integers)] +
             [struct.pack('<I', sum(int(given.get(f'b{n}', [0])[0]) << n for n in range(16)))])
         self.pointer_at = len(self.uniforms) if 'const void *matrix;' in self.header else None
         self.uniforms += bytes(4 if self.pointer_at else 0)

@@ -10,7 +10,7 @@
         expect o0 = (1 0 nan 0) exact         or `within 1e-4`
         fault NAME                            the diagnostic that stops it
 
-A run's words are `float24`, for that model; `host`, if a console kernel's numbers cannot give it;
+A run's words are `float24`, for that model; `host`, if no console kernel can give it;
 and `todo`, if it must still fail. Lines that start with `//` are comments.
 """
 import math
